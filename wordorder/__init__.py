@@ -1,0 +1,71 @@
+"""Put shuffled words back in order. ``__all__`` is the public surface."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from wordorder.errors import DataError, InputError, ModelError, WordOrderError, WordOrderWarning
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from wordorder.corpora.named import write_corpus
+    from wordorder.experiments.notebooks import run_notebooks
+    from wordorder.lm.protocol import LanguageModel
+    from wordorder.metrics.intervals import Difference, Estimate
+    from wordorder.systems.api import order, order_many, score, score_many
+    from wordorder.systems.evaluation import bleu, bleu_difference, shuffle
+    from wordorder.systems.loader import load_model
+    from wordorder.systems.orderer import Options, Orderer, Permutation
+    from wordorder.systems.ordering import Ordering
+    from wordorder.systems.training import train_ngram
+
+# Imported on first use, so that `wordorder --help` does not wait for numba.
+_HOMES = {
+    "corpora.named": ["write_corpus"],
+    "experiments.notebooks": ["run_notebooks"],
+    "lm.protocol": ["LanguageModel"],
+    "metrics.intervals": ["Difference", "Estimate"],
+    "systems.api": ["order", "order_many", "score", "score_many"],
+    "systems.evaluation": ["bleu", "bleu_difference", "shuffle"],
+    "systems.loader": ["load_model"],
+    "systems.orderer": ["Options", "Orderer", "Permutation"],
+    "systems.ordering": ["Ordering"],
+    "systems.training": ["train_ngram"],
+}
+
+__all__ = [
+    "DataError",
+    "Difference",
+    "Estimate",
+    "InputError",
+    "LanguageModel",
+    "ModelError",
+    "Options",
+    "Orderer",
+    "Ordering",
+    "Permutation",
+    "WordOrderError",
+    "WordOrderWarning",
+    "bleu",
+    "bleu_difference",
+    "load_model",
+    "order",
+    "order_many",
+    "run_notebooks",
+    "score",
+    "score_many",
+    "shuffle",
+    "train_ngram",
+    "write_corpus",
+]
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"wordorder.{module}"), name)
+    raise AttributeError(f"module 'wordorder' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

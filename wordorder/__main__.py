@@ -1,0 +1,5 @@
+import sys
+
+from wordorder.cli import main
+
+sys.exit(main())

@@ -1,0 +1,103 @@
+"""The commands and their flags."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from wordorder import __version__
+from wordorder.cli import commands
+
+
+class _Parser(ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        # An abbreviation that works today would break when a later flag shares its prefix.
+        super().__init__(allow_abbrev=False, **settings)
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: error: {message} (see {self.prog} --help)\n")
+
+
+def parser() -> ArgumentParser:
+    top = _Parser(prog="wordorder", description="Put shuffled words back in order.")
+    top.add_argument("--version", action="version", version=f"wordorder {__version__}")
+    group = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    order = _command(group, "order", commands.order, "order the words of each line")
+    _add_sentences(order)
+    _add_model(order)
+    add = order.add_argument
+    add("--beam", type=int, default=64, metavar="K", help="hypotheses kept per length (64)")
+    add("--future", choices=["none", "unigram"], help="the future cost (unigram)")
+    add("--paper", action="store_true", help="no end-of-sentence score, no recombination")
+    add("--n-best", type=int, default=1, metavar="N", help="orders a line, separated by tabs (1)")
+    add("--jsonl", action="store_true", help="write JSON lines, with indices and scores")
+    add("--jobs", type=int, metavar="N", help="threads (one a core)")
+    _add_seed(order, "that places words the model cannot tell apart")
+
+    shuffle = _command(group, "shuffle", commands.shuffle, "shuffle the words of each line")
+    _add_sentences(shuffle)
+    _add_seed(shuffle, "of the shuffle")
+
+    score = _command(group, "score", commands.score, "print each line's natural log-probability")
+    _add_sentences(score)
+    _add_model(score)
+
+    bleu = _command(group, "bleu", commands.bleu, "print BLEU, 0 to 100, and its 95%% interval")
+    bleu.add_argument("output", metavar="OUTPUT", help="ordered sentences; - for standard input")
+    bleu.add_argument("reference", metavar="REFERENCE", help="the true sentences")
+    bleu.add_argument("--json", action="store_true", help="write JSON")
+
+    train = group.add_parser("train", help="train a model on your own text")
+    kinds = train.add_subparsers(title="kinds of model", metavar="KIND", required=True)
+    ngram = _command(kinds, "ngram", commands.train_ngram, "train a Kneser-Ney n-gram model")
+    _add_training_text(ngram)
+    ngram.add_argument("--order", type=int, default=5, metavar="N", help="the longest n-gram (5)")
+
+    data = _command(group, "data", commands.data, "write a benchmark as files")
+    data.add_argument("name", metavar="NAME", help="open-wsj or ptb")
+    data.add_argument("folder", metavar="DIR", help="where to write them")
+    data.add_argument("--source", metavar="PATH", help="for ptb: the folder of your Treebank-3")
+
+    run = _command(group, "run", commands.run, "execute the book's notebooks")
+    run.add_argument("notebooks", nargs="*", metavar="NOTEBOOK", help="names or paths (all)")
+    run.add_argument("--profile", default="quick", metavar="P", help="quick, open or paper (quick)")
+    run.add_argument(
+        "-p",
+        dest="parameters",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("NAME", "VALUE"),
+        help="set a notebook parameter",
+    )
+    return top
+
+
+def _command(group: Any, name: str, run: Callable[[Namespace], None], does: str) -> ArgumentParser:
+    command: ArgumentParser = group.add_parser(name, help=does, description=does.replace("%%", "%"))
+    command.set_defaults(command=run)
+    return command
+
+
+def _add_sentences(command: ArgumentParser) -> None:
+    form = "one sentence a line, phrases between <sonp> and <eonp> (standard input)"
+    command.add_argument("file", nargs="?", default="-", metavar="FILE", help=form)
+    command.add_argument(
+        "-o", "--output", default="-", metavar="OUT", help="where to write (standard output)"
+    )
+
+
+def _add_model(command: ArgumentParser) -> None:
+    kinds = "a model folder, ARPA file or KenLM binary (the open-wsj 5-gram model)"
+    command.add_argument("-m", "--model", help=kinds)
+
+
+def _add_seed(command: ArgumentParser, role: str) -> None:
+    command.add_argument("--seed", type=int, default=0, metavar="N", help=f"the seed {role} (0)")
+
+
+def _add_training_text(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("text", metavar="TEXT", help="one sentence a line, tokens separated by spaces")
+    add("-o", "--output", required=True, metavar="MODEL", help="the folder to save the model in")
+    add("--min-count", type=int, default=3, metavar="N", help="rarer words become unknown (3)")

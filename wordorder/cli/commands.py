@@ -1,0 +1,66 @@
+"""What each command does. Imports wait until a command runs, to keep start-up quick."""
+
+import json
+from argparse import Namespace
+from dataclasses import fields
+
+import wordorder
+from wordorder.errors import InputError, located
+from wordorder.text.bags import Item, line_of, parse_all, shuffle_all
+from wordorder.text.files import display_name, read_lines, write_lines
+
+
+def order(arguments: Namespace) -> None:
+    from wordorder.systems.api import orderings
+
+    def line(result: "wordorder.Ordering") -> str:
+        if arguments.jsonl:
+            return json.dumps(result.as_dict(), ensure_ascii=False)
+        return "\t".join(map(str, result.n_best))
+
+    names = (field.name for field in fields(wordorder.Options))
+    options = wordorder.Options(**{name: getattr(arguments, name) for name in names})
+    bags = _read(arguments.file)
+    with located(display_name(arguments.file)):
+        write_lines(arguments.output, map(line, orderings(bags, arguments.model, options)))
+
+
+def shuffle(arguments: Namespace) -> None:
+    write_lines(arguments.output, map(line_of, shuffle_all(_read(arguments.file), arguments.seed)))
+
+
+def score(arguments: Namespace) -> None:
+    scores = wordorder.score_many(_read(arguments.file), arguments.model)
+    write_lines(arguments.output, (f"{score:.6f}" for score in scores))
+
+
+def bleu(arguments: Namespace) -> None:
+    outputs, references = _read(arguments.output), _read(arguments.reference)
+    for path, sentences in ((arguments.output, outputs), (arguments.reference, references)):
+        if not any(sentences):
+            raise InputError("has no words", display_name(path))
+    with located(f"{display_name(arguments.output)} and {display_name(arguments.reference)}"):
+        score = wordorder.bleu(outputs, references)
+    report = {"bleu": score.value, "low": score.low, "high": score.high, "sentences": len(outputs)}
+    print(json.dumps(report) if arguments.json else score)
+
+
+def train_ngram(arguments: Namespace) -> None:
+    wordorder.train_ngram(
+        arguments.text, arguments.output, order=arguments.order, min_count=arguments.min_count
+    )
+
+
+def data(arguments: Namespace) -> None:
+    wordorder.write_corpus(arguments.name, arguments.folder, arguments.source)
+
+
+def run(arguments: Namespace) -> None:
+    parameters = dict(arguments.parameters)
+    for path in wordorder.run_notebooks(arguments.notebooks, arguments.profile, parameters):
+        print(path)
+
+
+def _read(path: str) -> list[list[Item]]:
+    with located(display_name(path)):
+        return parse_all(read_lines(path))

@@ -1,0 +1,1 @@
+"""Corpus readers, the named corpora, and getting the data."""

@@ -1,0 +1,70 @@
+"""A benchmark: three splits and two tasks, kept in the cache as ``SPLIT.TASK.KIND`` files."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from wordorder.errors import DataError
+from wordorder.text.bags import Bag, Item, line_of, parse_all, shuffle_all, tokens_of, words_of
+from wordorder.text.files import FilePath, cached_folder, read_lines, replacing, write_lines
+from wordorder.text.numbered import NumberedText
+from wordorder.text.vocabulary import Vocabulary, frequent_words
+
+SPLITS = ("train", "valid", "test")
+TASKS = ("words", "bnps")
+SHUFFLE_SEED = 1776  # the authors'
+
+Splits = Mapping[str, Sequence[Bag]]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """`digest` identifies the data. `read` gives each split's sentences with their base NPs,
+    and runs only if the files are not in the cache."""
+
+    name: str
+    digest: str
+    read: Callable[[], Splits]
+
+    def folder(self) -> Path:
+        return cached_folder(f"corpora/{self.name}-{self.digest[:12]}", self._build, self._intact)
+
+    def sentences(self, split: str, task: str, kind: str = "gold") -> list[list[Item]]:
+        """`kind` is ``gold``, ``mapped`` (with placeholders) or ``shuffled`` (not for train)."""
+        return parse_all(read_lines(self.folder() / f"{split}.{task}.{kind}"))
+
+    def training_text(self, task: str) -> NumberedText:
+        sentences = list(map(tokens_of, self.sentences("train", task)))
+        return NumberedText.of(sentences, Vocabulary.keeping(frequent_words(sentences)))
+
+    def write(self, destination: FilePath) -> None:
+        for file in sorted(self.folder().iterdir()):
+            with replacing(Path(destination) / file.name) as scratch:
+                scratch.write_bytes(file.read_bytes())
+
+    def _build(self, folder: Path) -> None:
+        for name, lines in benchmark_files(self.read()):
+            write_lines(folder / name, lines)
+        if not self._intact(folder):
+            raise DataError(f"the files built for {self.name} do not have the published hash")
+
+    def _intact(self, folder: Path) -> bool:
+        return digest_of({f.name: f.read_bytes() for f in folder.iterdir()}) == self.digest
+
+
+def benchmark_files(splits: Splits) -> Iterator[tuple[str, Iterable[str]]]:
+    vocabulary = Vocabulary.keeping(frequent_words(map(tokens_of, splits["train"])))
+    for split in SPLITS:
+        loose = [list(zip(words_of(sentence))) for sentence in splits[split]]
+        for task, gold in zip(TASKS, (loose, splits[split]), strict=True):
+            yield f"{split}.{task}.gold", map(line_of, gold)
+            yield f"{split}.{task}.mapped", (line_of(map(vocabulary.words, s)) for s in gold)
+            if split != "train":
+                yield f"{split}.{task}.shuffled", map(line_of, shuffle_all(gold, SHUFFLE_SEED))
+
+
+def digest_of(files: Mapping[str, bytes]) -> str:
+    """The SHA-256 of what ``sha256sum`` prints for these files, sorted by name."""
+    lines = (f"{hashlib.sha256(files[name]).hexdigest()}  {name}\n" for name in sorted(files))
+    return hashlib.sha256("".join(lines).encode()).hexdigest()

@@ -1,0 +1,119 @@
+"""Getting NLTK's corpora: from a copy that is here, from NLTK, or from conda-forge."""
+
+import logging
+import shutil
+import socket
+import subprocess
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from http.client import HTTPException
+from io import StringIO
+from pathlib import Path
+from xml.etree.ElementTree import ParseError
+
+from wordorder.corpora.corpus import digest_of
+from wordorder.errors import DataError
+from wordorder.text.files import cache_folder, locked, replacing
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Package:
+    """The files that we read from one NLTK corpus, and their `digest_of`."""
+
+    name: str
+    pattern: str
+    digest: str
+
+
+PACKAGES = {
+    package.name: package
+    for package in (
+        Package("treebank", "combined/*.mrg", "31ba8d46a24ae84e442b14c8c17048f4a4ed822579ecc561a804da28061df3f3"),
+        Package("conll2000", "*.txt", "4d6a7480dfd40876c6c701609502431820e34a457cc1f3fe39aba5da26d5e233"),
+    )
+}
+
+
+def read_package(name: str) -> dict[str, bytes]:
+    """The corpus's files by name, checked by hash. The first call keeps a copy in the cache."""
+    own = cache_folder() / "nltk_data"
+    with locked("nltk_data"), closing(_places(name, own)) as places:
+        if files := _read(PACKAGES[name], own):
+            return files
+        for place in places:
+            # Take every corpus that a place has: conda-forge's is too large to fetch twice.
+            for package in PACKAGES.values():
+                if not _read(package, own) and (files := _read(package, place)):
+                    _keep(package, files, own)
+            if files := _read(PACKAGES[name], own):
+                return files
+    raise DataError(
+        f"could not get NLTK's {name!r} corpus from an existing copy, nltk.download or "
+        f"conda-forge; download {name}.zip from https://www.nltk.org/nltk_data/ and put it in "
+        f"{own / 'corpora'}"
+    )
+
+
+def _places(name: str, own: Path) -> Iterator[Path]:
+    """Folders that may hold the corpus, cheapest first. Each is fetched only when asked for."""
+    import nltk
+
+    yield from map(Path, nltk.data.path)
+    own.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=own) as scratch:
+        logger.info("Downloading NLTK's %s corpus.", name)
+        _download(name, scratch)
+        yield Path(scratch)
+        for program in filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))):
+            logger.info("Fetching conda-forge's nltk_data instead: 500 MB, and some minutes.")
+            prefix = Path(scratch) / Path(program).stem
+            options = ["--override-channels", "-c", "conda-forge", "--no-deps", "nltk_data"]
+            command = [program, "create", "-y", "-q", "-p", str(prefix), *options]
+            subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+            yield from (prefix / "lib" / "nltk_data", prefix / "nltk_data")
+
+
+def _download(name: str, folder: str) -> None:
+    import nltk
+
+    timeout = socket.getdefaulttimeout()
+    socket.setdefaulttimeout(30)  # NLTK sets none, and some firewalls never answer
+    try:
+        with suppress(OSError, ValueError, ParseError, HTTPException, zipfile.BadZipFile):
+            nltk.download(name, folder, quiet=True, print_error_to=StringIO())
+    finally:
+        socket.setdefaulttimeout(timeout)
+
+
+def _read(package: Package, place: Path) -> dict[str, bytes] | None:
+    """The files, if `place` holds them unchanged, in a folder or a zip file."""
+
+    def wanted(names: Iterable[str]) -> list[str]:
+        return sorted(name for name in names if fnmatch(name, package.pattern))
+
+    root = place / "corpora" / package.name
+    with suppress(OSError):
+        names = wanted(path.relative_to(root).as_posix() for path in root.glob(package.pattern))
+        if digest_of(files := {n: (root / n).read_bytes() for n in names}) == package.digest:
+            return files
+    with suppress(OSError, zipfile.BadZipFile, zlib.error), zipfile.ZipFile(f"{root}.zip") as zip_:
+        members = {member.partition("/")[2]: member for member in zip_.namelist()}
+        if digest_of(files := {n: zip_.read(members[n]) for n in wanted(members)}) == package.digest:
+            return files
+    return None
+
+
+def _keep(package: Package, files: dict[str, bytes], place: Path) -> None:
+    with (
+        replacing(place / "corpora" / f"{package.name}.zip") as scratch,
+        zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive,
+    ):
+        for name, content in files.items():
+            archive.writestr(f"{package.name}/{name}", content)

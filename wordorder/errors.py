@@ -1,0 +1,49 @@
+"""The package's exceptions and its warning. Every message is one line."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class WordOrderError(Exception):
+    """Something the user can put right. Prints as ``file, line N: cause``."""
+
+    def __init__(self, cause: str, file: object = None, line: int | None = None) -> None:
+        super().__init__(cause)
+        self.cause, self.file, self.line = cause, file, line
+
+    def __str__(self) -> str:
+        place = [str(self.file)] if self.file is not None else []
+        place += [f"line {self.line}"] if self.line is not None else []
+        return f"{', '.join(place)}: {self.cause}" if place else self.cause
+
+
+class InputError(WordOrderError, ValueError):
+    """Text or a setting that cannot be used."""
+
+
+class ModelError(WordOrderError):
+    """A model that is missing, damaged or of an unknown format."""
+
+
+class DataError(WordOrderError):
+    """A corpus that cannot be found or fetched."""
+
+
+class WordOrderWarning(UserWarning):
+    """The result stands, but may not be what the user meant."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, WordOrderWarning, stacklevel=3)
+
+
+@contextmanager
+def located(file: object) -> Iterator[None]:
+    """Name `file` in any error about text that does not yet name a file."""
+    try:
+        yield
+    except InputError as error:
+        if error.file is None:
+            error.file = file
+        raise

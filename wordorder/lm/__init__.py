@@ -1,0 +1,1 @@
+"""Language models: a start state, a transition δ and next-word probabilities q."""

@@ -1,0 +1,52 @@
+"""The abstraction that Schmaltz et al. put over n-gram and neural language models."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any, Protocol
+
+from wordorder.text.bags import Item
+
+#: What a model calls a word, usually a number. Words are hashed and sorted.
+Word = Any
+Phrase = tuple[Word, ...]
+#: A batch of states in any form that the model likes: a list, an array, a tensor.
+States = Any
+
+
+class LanguageModel(Protocol):
+    """A start state h₀, a transition δ and next-word probabilities q, each over a batch.
+
+    Subclass it to inherit the last two methods, which are optional.
+    """
+
+    #: The word that ends a sentence.
+    end: Word
+
+    def encode(self, item: Item) -> Phrase:
+        """The model's words for one item. Items with equal words are interchangeable."""
+
+    def start(self, bags: Sequence[Sequence[Phrase]]) -> States:
+        """h₀ for each bag. Most models need only the number of bags."""
+
+    def advance(self, states: States, words: Sequence[Word]) -> States:
+        """δ: state n after reading ``words[n]``. The given states stay as they are."""
+
+    def log_probs(self, states: States, candidates: Sequence[Sequence[Word]]) -> Any:
+        """log q: entry ``[n][c]`` is the natural log-probability of ``candidates[n][c]``."""
+
+    def keys(self, states: States) -> Sequence[Hashable] | None:
+        """Keys that are equal only where two states score every continuation alike."""
+        return None
+
+    def unigram_log_prob(self, word: Word) -> float:
+        """log p(word) without context, for the future cost."""
+        return 0.0
+
+
+def sentence_log_prob(model: LanguageModel, phrases: Sequence[Phrase]) -> float:
+    """The natural log-probability of the phrases in this order, end of sentence included."""
+    total, state = 0.0, model.start([sorted(phrases)])
+    for phrase in phrases:
+        for word in phrase:
+            total += float(model.log_probs(state, [[word]])[0][0])
+            state = model.advance(state, [word])
+    return total + float(model.log_probs(state, [[model.end]])[0][0])

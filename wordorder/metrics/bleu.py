@@ -1,0 +1,50 @@
+"""BLEU-4 as the script used by Schmaltz et al. computes it."""
+
+import string
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from sacrebleu.metrics.bleu import BLEU
+from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
+
+from wordorder.errors import InputError
+
+ORDER = 4
+_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+
+
+def sentence_statistics(outputs: Sequence[str], references: Sequence[str]) -> NDArray[np.int64]:
+    """One row a sentence: matches and n-grams of orders 1 to 4, then the reference's length."""
+    if len(outputs) != len(references):
+        raise InputError(
+            f"the output has {len(outputs):,} lines, but the reference has {len(references):,}"
+        )
+    if not any(references):
+        raise InputError("the reference has no words")
+    tokenize = Tokenizer13a()  # type: ignore[no-untyped-call]
+    counter = BLEU(tokenize="none", effective_order=True)
+
+    # The script folds case after tokenising, and only in ASCII; sacrebleu's option does neither.
+    def normalised(line: str) -> str:
+        return str(tokenize(line)).translate(_ASCII_LOWER)
+
+    scores = (
+        counter.sentence_score(normalised(output), [normalised(reference)])
+        for output, reference in zip(outputs, references, strict=True)
+    )
+    return np.array([[*s.counts, *s.totals, s.ref_len] for s in scores], np.int64)
+
+
+def bleu_of(totals: NDArray[np.int64]) -> NDArray[np.float64]:
+    """BLEU, 0 to 100, of summed statistics in the last axis.
+
+    This differs from sacrebleu only on tiny texts, which it scores 0: here an order with no
+    n-grams has precision 1, and a text with no matches is smoothed like any other.
+    """
+    matches, ngrams, reference_length = totals[..., :ORDER], totals[..., ORDER:-1], totals[..., -1]
+    smoothed = np.where(matches > 0, matches, 0.5 ** np.cumsum(matches == 0, axis=-1))
+    precisions = np.where(ngrams > 0, smoothed / np.maximum(ngrams, 1), 1.0)
+    length = ngrams[..., 0]
+    brevity = np.exp(np.minimum(0, 1 - reference_length / np.maximum(length, 1))) * (length > 0)
+    return np.asarray(100 * brevity * np.exp(np.log(precisions).mean(axis=-1)))

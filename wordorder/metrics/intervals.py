@@ -1,0 +1,53 @@
+"""Bootstrap intervals and paired tests for any metric of summed sentence statistics."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Statistics = NDArray[np.int64]
+Metric = Callable[[Statistics], NDArray[np.float64]]
+RESAMPLES = 1000
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A score and its 95% bootstrap interval over sentences."""
+
+    value: float
+    low: float
+    high: float
+
+    def __float__(self) -> float:
+        return self.value
+
+    def __str__(self) -> str:
+        return f"{self.value:.2f} (95% interval {self.low:.2f} to {self.high:.2f})"
+
+
+@dataclass(frozen=True)
+class Difference(Estimate):
+    """One system's score minus another's on the same sentences, with a two-sided p-value."""
+
+    p_value: float
+
+
+def _resampled(metric: Metric, statistics: Statistics, seed: int) -> NDArray[np.float64]:
+    generator, n = np.random.default_rng(seed), len(statistics)
+    draws = (np.bincount(generator.integers(n, size=n), minlength=n) for _ in range(RESAMPLES))
+    return metric(np.array([times @ statistics for times in draws]))
+
+
+def estimate(metric: Metric, statistics: Statistics, seed: int = 0) -> Estimate:
+    low, high = np.percentile(_resampled(metric, statistics, seed), [2.5, 97.5]).tolist()
+    return Estimate(float(metric(statistics.sum(axis=0))), low, high)
+
+
+def difference(metric: Metric, first: Statistics, second: Statistics, seed: int = 0) -> Difference:
+    """The paired bootstrap (Koehn, 2004): both systems are scored on the same resamples."""
+    observed = float(metric(first.sum(axis=0)) - metric(second.sum(axis=0)))
+    gaps = _resampled(metric, first, seed) - _resampled(metric, second, seed)
+    low, high = np.percentile(gaps, [2.5, 97.5]).tolist()
+    as_extreme = int(np.sum(np.abs(gaps - gaps.mean()) >= abs(observed)))
+    return Difference(observed, low, high, (as_extreme + 1) / (RESAMPLES + 1))

@@ -1,0 +1,1 @@
+"""The kinds of orderer, the model loader, and the functions that users call."""

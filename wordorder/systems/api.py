@@ -1,0 +1,62 @@
+"""The functions that users call to order and score sentences."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from wordorder.errors import ModelError
+from wordorder.systems.loader import Model, load_model
+from wordorder.systems.orderer import Options, order_bags
+from wordorder.systems.ordering import Ordering
+from wordorder.text.bags import Bag, Sentence, parse, parse_all
+
+
+def order(sentence: Sentence, model: Model = None, beam: int = 64, **options: Any) -> Ordering:
+    """Order one bag, given as a line of text or a list of words and phrases.
+
+    The options are those of :func:`order_many`.
+    """
+    return order_many([parse(sentence)], model, beam, **options)[0]
+
+
+def order_many(
+    sentences: Iterable[Sentence],
+    model: Model = None,
+    beam: int = 64,
+    *,
+    future: str | None = None,
+    paper: bool = False,
+    n_best: int = 1,
+    seed: int = 0,
+    jobs: int | None = None,
+) -> list[Ordering]:
+    """Order many bags at once.
+
+    :param model: anything that :func:`load_model` takes or returns.
+    :param beam: how many hypotheses of each length to keep.
+    :param future: ``"unigram"`` or ``"none"``; by default, the best for the model.
+    :param paper: search as Schmaltz et al. did: no end-of-sentence score, no recombination.
+    :param n_best: how many orders to return for each bag, at most `beam`.
+    :param seed: decides the places of items that the model cannot tell apart.
+    :param jobs: how many threads to use; by default, one a core.
+    """
+    options = Options(beam, future, paper, n_best, seed, jobs)
+    return list(orderings(parse_all(sentences), model, options))
+
+
+def orderings(bags: Sequence[Bag], model: Model, options: Options) -> Iterator[Ordering]:
+    """Each bag's ordering, as soon as it is ready."""
+    for bag, found in zip(bags, order_bags(load_model(model), bags, options), strict=True):
+        yield Ordering.of(bag, found)
+
+
+def score(sentence: Sentence, model: Model = None) -> float:
+    """The natural log-probability of a sentence as written, its end included."""
+    return score_many([parse(sentence)], model)[0]
+
+
+def score_many(sentences: Iterable[Sentence], model: Model = None) -> list[float]:
+    """:func:`score` for many sentences at once."""
+    bags, orderer = parse_all(sentences), load_model(model)
+    if not hasattr(orderer, "score"):
+        raise ModelError("this model orders words, but gives sentences no probability")
+    return list(orderer.score(bags))

@@ -1,0 +1,88 @@
+"""The folder in which every kind of trained model is saved.
+
+``model.json`` says what the model is and names its data file. The data file's name holds its
+hash, and the manifest is written last, so an earlier model is whole until the new one is.
+"""
+
+import json
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from wordorder.errors import InputError, ModelError
+from wordorder.text.files import file_digest, replacing, write_lines
+
+FORMAT = 1
+MANIFEST = "model.json"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    kind: str
+    file: str
+    settings: dict[str, Any]
+    counts: dict[str, int]  # the vocabulary, in the model's order, with its training counts
+
+
+def check_destination(folder: Path) -> None:
+    """Refuse, before any training, a place where saving would destroy something else."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError("is a file; a model is saved as a folder", folder)
+    if (folder / MANIFEST).exists():
+        try:
+            read_manifest(folder)
+        except ModelError as error:
+            cause = f"will not be replaced, as {error.cause}; remove it or choose another folder"
+            raise InputError(cause, folder / MANIFEST) from None
+
+
+def save_model(
+    folder: Path,
+    kind: str,
+    settings: dict[str, Any],
+    counts: dict[str, int],
+    suffix: str,
+    write: Callable[[Path], None],
+) -> None:
+    """Save a model whose data `write` puts, atomically, at the path that it is given."""
+    if not folder.exists():
+        with replacing(folder) as scratch:
+            scratch.mkdir()
+            save_model(scratch, kind, settings, counts, suffix, write)
+        return
+    earlier = read_manifest(folder).file if (folder / MANIFEST).exists() else None
+    unnamed = folder / f".new{suffix}"
+    write(unnamed)
+    name = f"{kind}-{file_digest(unnamed)[:12]}{suffix}"
+    unnamed.replace(folder / name)
+    manifest = {"format": FORMAT, **asdict(Manifest(kind, name, settings, counts))}
+    write_lines(folder / MANIFEST, [json.dumps(manifest, ensure_ascii=False, indent=1)])
+    if earlier and earlier != name:
+        (folder / earlier).unlink(missing_ok=True)
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise ModelError(f"is not a model folder: it has no {MANIFEST}", folder)
+    try:
+        fields = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise ModelError("it is not valid JSON", path, getattr(error, "lineno", None)) from None
+    with suppress(AttributeError, KeyError, TypeError):
+        if (version := fields.pop("format")) > FORMAT:
+            cause = f"it has format {version}, and this wordorder reads up to {FORMAT}: upgrade it"
+            raise ModelError(cause, path)
+        manifest = Manifest(**fields)
+        counts = manifest.counts.values()
+        if (
+            re.fullmatch(r"\w[\w.-]*", manifest.file)
+            and isinstance(manifest.kind, str)
+            and all(type(count) is int and count >= 0 for count in counts)
+            and any(counts)
+        ):
+            return manifest
+    raise ModelError("it is not the manifest of a wordorder model", path)

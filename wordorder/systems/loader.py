@@ -1,0 +1,60 @@
+"""The one loader: from whatever the user calls a model to an orderer."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+from wordorder.corpora.open_wsj import OPEN_WSJ
+from wordorder.errors import ModelError
+from wordorder.lm.kenlm_binary import MAGIC, KenLMModel
+from wordorder.lm.ngram import NGramModel
+from wordorder.lm.protocol import LanguageModel
+from wordorder.systems import ngram
+from wordorder.systems.beam_orderer import BeamOrderer
+from wordorder.systems.folder import FORMAT, read_manifest
+from wordorder.systems.orderer import Orderer
+from wordorder.text.files import FilePath, cache_folder, cached_folder, open_bytes
+
+Model = FilePath | Orderer | LanguageModel | None
+
+
+def load_model(model: Model = None) -> Orderer:
+    """Open a model folder, an ARPA file or a KenLM binary file, or wrap a language model.
+
+    With no model, this is the 5-gram model of open-wsj, which is built on first use.
+    """
+    if model is None:
+        return _default_model(cache_folder())
+    if isinstance(model, str | os.PathLike):
+        return _load_path(Path(model))
+    if isinstance(model, Orderer):
+        return model
+    if not hasattr(model, "log_probs"):
+        raise ModelError(f"a {type(model).__name__} is not a path, an Orderer or a LanguageModel")
+    return BeamOrderer(model)
+
+
+def _load_path(path: Path) -> Orderer:
+    if path.is_dir():
+        manifest = read_manifest(path)
+        if not (file := path / manifest.file).is_file():
+            raise ModelError("is missing from the model's folder", file)
+        if manifest.kind == "ngram":
+            return BeamOrderer(NGramModel(file, manifest.counts))
+        raise ModelError(f"this wordorder knows no model of the kind {manifest.kind!r}", path)
+    if not path.is_file():
+        raise ModelError("there is no such model file or folder", path)
+    with open_bytes(path, ModelError) as stream:
+        is_binary = stream.read(len(MAGIC)) == MAGIC
+    return BeamOrderer(KenLMModel(path) if is_binary else NGramModel(path))
+
+
+@cache
+def _default_model(cache: Path) -> Orderer:
+    """Kept open for each cache folder, so that calls in a loop do not load it again."""
+
+    def train(folder: Path) -> None:
+        ngram.train(OPEN_WSJ.training_text("words"), folder, order=5)
+
+    name = f"models/default-v{FORMAT}-{OPEN_WSJ.digest[:12]}"
+    return _load_path(cached_folder(name, train))

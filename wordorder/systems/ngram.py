@@ -1,0 +1,23 @@
+"""Training the n-gram system."""
+
+from pathlib import Path
+
+from wordorder.lm.arpa import arpa_lines
+from wordorder.lm.kneser_ney import estimate
+from wordorder.systems.folder import check_destination, save_model
+from wordorder.systems.orderer import check_range
+from wordorder.text.files import write_lines
+from wordorder.text.numbered import NumberedText
+
+MAX_ORDER = 20
+
+
+def train(text: NumberedText, folder: Path, order: int) -> None:
+    check_range("the order", order, 1, MAX_ORDER)
+    check_destination(folder)
+    model = estimate(text, order)
+
+    def write(path: Path) -> None:
+        write_lines(path, arpa_lines(model))
+
+    save_model(folder, "ngram", {"order": order}, text.counts(), ".arpa", write)

@@ -1,0 +1,69 @@
+"""What every system is: bags in, permutations with scores out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from numbers import Integral
+from typing import NamedTuple, Protocol, runtime_checkable
+
+from wordorder.errors import InputError
+from wordorder.text.bags import Bag, canonical_order
+from wordorder.text.progress import progress
+
+MAX_ITEMS = 1_000
+MAX_BEAM = 1_000_000
+
+
+@dataclass(frozen=True)
+class Options:
+    """How to search. The fields are the arguments of :func:`wordorder.order_many`."""
+
+    beam: int = 64
+    future: str | None = None
+    paper: bool = False
+    n_best: int = 1
+    seed: int = 0
+    jobs: int | None = None
+
+    def __post_init__(self) -> None:
+        check_range("the beam", self.beam, 1, MAX_BEAM)
+        check_range("n-best", self.n_best, 1, MAX_BEAM)
+        if self.jobs is not None:
+            check_range("the number of jobs", self.jobs, 1, 1024)
+
+
+def check_range(name: str, value: object, low: int, high: int) -> None:
+    if not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}")
+
+
+class Permutation(NamedTuple):
+    """The bag's item ``indices[0]`` comes first. A higher score is better."""
+
+    indices: Sequence[int]
+    score: float
+
+
+@runtime_checkable
+class Orderer(Protocol):
+    """A system that orders bags."""
+
+    def order(self, bags: Sequence[Bag], options: Options) -> Iterator[list[Permutation]]:
+        """For each bag in turn, up to ``options.n_best`` permutations, best first.
+
+        Bags arrive in canonical order, so nothing of the true order can leak through a tie.
+        """
+
+
+def order_bags(
+    orderer: Orderer, bags: Sequence[Bag], options: Options
+) -> Iterator[list[Permutation]]:
+    """The one path by which any system is asked to order anything."""
+    for line, bag in enumerate(bags, 1):
+        if len(bag) > MAX_ITEMS:
+            raise InputError(f"{len(bag):,} items; the limit is {MAX_ITEMS:,} a line", line=line)
+    positions = [canonical_order(bag) for bag in bags]
+    canonical = [[bag[i] for i in places] for bag, places in zip(bags, positions, strict=True)]
+    with progress("Ordering", len(bags), "sentences") as bar:
+        for places, found in zip(positions, orderer.order(canonical, options), strict=True):
+            yield [Permutation([places[i] for i in indices], score) for indices, score in found]
+            bar.update()

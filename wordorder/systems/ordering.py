@@ -1,0 +1,60 @@
+"""The result that users get."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from wordorder.systems.orderer import Permutation
+from wordorder.text.bags import Bag
+
+
+@dataclass(frozen=True)
+class Ordering:
+    """The user's own items in a new order. It prints as the sentence, and iterates over them.
+
+    ``items[n]`` is the input's item ``indices[n]``. For a language model, `score` is a natural
+    log-probability. `runners_up` are the next best orders, where more than one was asked for.
+    """
+
+    items: list[str]
+    indices: list[int]
+    score: float
+    runners_up: tuple["Ordering", ...] = ()
+
+    @classmethod
+    def of(cls, bag: Bag, permutations: Sequence[Permutation]) -> "Ordering":
+        (indices, score), *others = permutations
+        runners_up = tuple(cls.of(bag, [other]) for other in others)
+        return cls([" ".join(bag[i]) for i in indices], list(indices), score, runners_up)
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.items)
+
+    @property
+    def n_best(self) -> list["Ordering"]:
+        """This order and its runners-up, best first."""
+        return [self, *self.runners_up]
+
+    def as_dict(self) -> dict[str, Any]:
+        """A line of ``wordorder order --jsonl``."""
+        entries = [
+            {"text": o.text, "items": o.items, "indices": o.indices, "score": o.score}
+            for o in self.n_best
+        ]
+        return {**entries[0], "n_best": entries}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.items)
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __getitem__(self, index: int) -> str:
+        return self.items[index]
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return "\n".join(f"<Ordering {o.text!r}, score {o.score:.2f}>" for o in self.n_best)

@@ -1,0 +1,107 @@
+"""Sentences as lists of items. An item is a word, or a phrase that moves as a whole."""
+
+import random
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from wordorder.errors import InputError
+
+OPEN, CLOSE = "<sonp>", "<eonp>"
+MARKERS = frozenset({OPEN, CLOSE})
+
+#: The tokens of one item, markers included: ``("<sonp>", "the", "dog", "<eonp>")``.
+Item = tuple[str, ...]
+Bag = Sequence[Item]
+#: What users pass: a line of text, or its items, each a string or a sequence of tokens.
+Sentence = str | Iterable[str | Sequence[str]]
+
+
+def parse(sentence: Sentence) -> list[Item]:
+    """Split a sentence into items. In a list, an element of several words is one item."""
+    items: list[Item] = []
+    phrase: list[str] = []
+    for piece in _pieces(sentence):
+        if piece == (OPEN,):
+            if phrase:
+                raise InputError(f"{OPEN} inside a phrase; phrases cannot nest")
+            phrase = [OPEN]
+        elif piece == (CLOSE,):
+            if len(phrase) < 2:
+                raise InputError("an empty phrase" if phrase else f"{CLOSE} without {OPEN}")
+            items.append((*phrase, CLOSE))
+            phrase = []
+        elif phrase:
+            phrase += piece
+        else:
+            items.append(piece)
+    if phrase:
+        raise InputError(f"{OPEN} without {CLOSE}")
+    return items
+
+
+def _pieces(sentence: Sentence) -> Iterable[Item]:
+    if isinstance(sentence, str):
+        return zip(sentence.split())
+    pieces: list[Item] = []
+    for element in sentence:
+        try:
+            tokens = tuple((element if isinstance(element, str) else " ".join(element)).split())
+        except TypeError:
+            raise InputError(f"the item {element!r} is not text") from None
+        if not tokens:
+            raise InputError("an empty item")
+        pieces += [tokens] if MARKERS.isdisjoint(tokens) else zip(tokens)
+    return pieces
+
+
+def parse_all(sentences: Iterable[Sentence]) -> list[list[Item]]:
+    """Parse sentences, naming the line of the first bad one."""
+    if isinstance(sentences, str):
+        raise InputError("expected a list of sentences, but got one string")
+    bags = []
+    for line, sentence in enumerate(sentences, 1):
+        try:
+            bags.append(parse(sentence))
+        except InputError as error:
+            error.line = line
+            raise
+    return bags
+
+
+def tokens_of(items: Iterable[Item]) -> list[str]:
+    return [token for item in items for token in item]
+
+
+def words_of(items: Iterable[Item]) -> list[str]:
+    """The tokens without phrase markers."""
+    return [token for item in items for token in item if token not in MARKERS]
+
+
+def line_of(items: Iterable[Item]) -> str:
+    return " ".join(tokens_of(items))
+
+
+def composed(text: str) -> str:
+    """One spelling for accents that Unicode can write in two ways."""
+    return unicodedata.normalize("NFC", text)
+
+
+def canonical_order(bag: Bag) -> list[int]:
+    """The bag's indices in an order that says nothing about how the items arrived."""
+    keys = [(composed(text), text) for text in map(" ".join, bag)]
+    return sorted(range(len(bag)), key=keys.__getitem__)
+
+
+def generator_for(canonical_bag: Bag, seed: int) -> random.Random:
+    """Randomness that depends on this bag and the seed, and on no other sentence."""
+    text = composed("\n".join(map(" ".join, canonical_bag)))
+    return random.Random(f"{seed}\n{text}".encode(errors="surrogatepass"))
+
+
+def shuffle_all(bags: Iterable[Bag], seed: int) -> list[list[Item]]:
+    """Shuffle each sentence's items, with one random stream for the whole text."""
+    generator = random.Random(seed)
+    shuffled = [list(bag) for bag in bags]
+    for bag in shuffled:
+        generator.shuffle(bag)
+    return shuffled
