@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from wordorder.errors import DataError
@@ -26,13 +26,16 @@ class Corpus:
     name: str
     digest: str
     read: Callable[[], Splits]
+    _parsed: dict[str, list[list[Item]]] = field(default_factory=dict, init=False, repr=False)
 
     def folder(self) -> Path:
         return cached_folder(f"corpora/{self.name}-{self.digest[:12]}", self._build, self._intact)
 
     def sentences(self, split: str, task: str, kind: str = "gold") -> list[list[Item]]:
         """`kind` is ``gold``, ``mapped`` (with placeholders) or ``shuffled`` (not for train)."""
-        return parse_all(read_lines(self.folder() / f"{split}.{task}.{kind}"))
+        if (name := f"{split}.{task}.{kind}") not in self._parsed:
+            self._parsed[name] = parse_all(read_lines(self.folder() / name))
+        return self._parsed[name]
 
     def training_text(self, task: str) -> NumberedText:
         sentences = list(map(tokens_of, self.sentences("train", task)))

@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from fnmatch import fnmatch
@@ -35,8 +35,14 @@ class Package:
 PACKAGES = {
     package.name: package
     for package in (
-        Package("treebank", "combined/*.mrg", "31ba8d46a24ae84e442b14c8c17048f4a4ed822579ecc561a804da28061df3f3"),
-        Package("conll2000", "*.txt", "4d6a7480dfd40876c6c701609502431820e34a457cc1f3fe39aba5da26d5e233"),
+        Package(
+            "treebank",
+            "combined/*.mrg",
+            "31ba8d46a24ae84e442b14c8c17048f4a4ed822579ecc561a804da28061df3f3",
+        ),
+        Package(
+            "conll2000", "*.txt", "4d6a7480dfd40876c6c701609502431820e34a457cc1f3fe39aba5da26d5e233"
+        ),
     )
 }
 
@@ -61,7 +67,7 @@ def read_package(name: str) -> dict[str, bytes]:
     )
 
 
-def _places(name: str, own: Path) -> Iterator[Path]:
+def _places(name: str, own: Path) -> Generator[Path, None, None]:
     """Folders that may hold the corpus, cheapest first. Each is fetched only when asked for."""
     import nltk
 
@@ -105,7 +111,10 @@ def _read(package: Package, place: Path) -> dict[str, bytes] | None:
             return files
     with suppress(OSError, zipfile.BadZipFile, zlib.error), zipfile.ZipFile(f"{root}.zip") as zip_:
         members = {member.partition("/")[2]: member for member in zip_.namelist()}
-        if digest_of(files := {n: zip_.read(members[n]) for n in wanted(members)}) == package.digest:
+        if (
+            digest_of(files := {n: zip_.read(members[n]) for n in wanted(members)})
+            == package.digest
+        ):
             return files
     return None
 

@@ -21,4 +21,6 @@ def _read() -> Splits:
     }
 
 
-OPEN_WSJ = Corpus("open-wsj", "5f1c1bd6ce7b519dd8104322ef2f6805faf203967f57ef060173eed030b248b2", _read)
+OPEN_WSJ = Corpus(
+    "open-wsj", "5f1c1bd6ce7b519dd8104322ef2f6805faf203967f57ef060173eed030b248b2", _read
+)

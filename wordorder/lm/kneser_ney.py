@@ -12,7 +12,8 @@ from wordorder.lm.arpa import IMPOSSIBLE, Arpa, NGrams
 from wordorder.text.numbered import NumberedText
 from wordorder.text.vocabulary import END_ID, START_ID
 
-Integers, Floats = NDArray[np.int64], NDArray[np.float64]
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
 FALLBACK_DISCOUNTS = np.array([0, 0.5, 1, 1.5])
 
 

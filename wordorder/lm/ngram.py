@@ -10,7 +10,7 @@ from wordorder.errors import ModelError
 from wordorder.lm.arpa import read_arpa
 from wordorder.lm.kneser_ney import unigram_log_probs
 from wordorder.lm.protocol import LanguageModel, Phrase
-from wordorder.lm.trie import Trie, build_trie, step
+from wordorder.lm.trie import Trie, build_trie, transition
 from wordorder.text.bags import Item, composed
 from wordorder.text.files import cached_folder, file_digest
 from wordorder.text.vocabulary import END_ID, START_ID, Vocabulary
@@ -27,6 +27,7 @@ class NGramModel(LanguageModel):
         """`counts` are those of the mapped training text, where it is known. Without them the
         future cost uses the file's own 1-grams."""
         words, self.trie = _open_cached(path)
+        self.arrays = tuple(self.trie)
         self.ids = {composed(word): i for i, word in enumerate(words)}
         self.ids |= {word: i for i, word in enumerate(words)}
         self.vocabulary = Vocabulary(self.ids, placeholders=True if counts else None)
@@ -43,13 +44,13 @@ class NGramModel(LanguageModel):
         return [int(self.trie.state[1 + START_ID])] * len(bags)
 
     def advance(self, states: list[int], words: Sequence[int]) -> list[int]:
-        return [step(self.trie, h, w)[1] for h, w in zip(states, words, strict=True)]
+        return [transition(self.arrays, h, w)[1] for h, w in zip(states, words, strict=True)]
 
     def log_probs(
         self, states: list[int], candidates: Sequence[Sequence[int]]
     ) -> list[list[float]]:
         pairs = zip(states, candidates, strict=True)
-        return [[step(self.trie, h, w)[0] for w in words] for h, words in pairs]
+        return [[transition(self.arrays, h, w)[0] for w in words] for h, words in pairs]
 
     def keys(self, states: list[int]) -> list[int]:
         return states

@@ -1,15 +1,16 @@
 """A back-off n-gram model as a finite-state machine in flat arrays, with compiled look-ups."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike, NDArray
 
 from wordorder.errors import ModelError
 from wordorder.lm.arpa import Arpa, NGrams
+from wordorder.lm.jit import helper, kernel
 
 ROOT, ABSENT = 0, -1
+GRID = 2.0**24
 
 
 class Trie(NamedTuple):
@@ -28,11 +29,10 @@ def on_grid(log_probs: ArrayLike) -> NDArray[np.float64]:
 
     A sum then does not depend on the order of its terms, so every search meets the same ties.
     """
-    return np.asarray(np.rint(np.multiply(log_probs, 2.0**24)) / 2.0**24)
+    return np.asarray(np.rint(np.multiply(log_probs, GRID)) / GRID)
 
 
-# The look-ups allocate nothing, and reference counting would cost more than they do.
-@njit(cache=True, _nrt=False, forceinline=True)
+@helper
 def child(trie: Trie, node: int, word: int) -> int:
     """The node of the n-gram `node` followed by `word`, or ABSENT."""
     if node == ROOT:
@@ -42,12 +42,12 @@ def child(trie: Trie, node: int, word: int) -> int:
         return ABSENT
     while size > 1:
         half = size >> 1
-        low += half * (trie.word[low + half] <= word)
+        low += half * (trie.word[np.uint64(low + half)] <= word)
         size -= half
     return low if trie.word[low] == word else ABSENT
 
 
-@njit(cache=True, _nrt=False, forceinline=True)
+@helper
 def step(trie: Trie, state: int, word: int) -> tuple[float, int]:
     """log q(word, state) and δ(word, state)."""
     log_prob, node = 0.0, child(trie, state, word)
@@ -58,6 +58,12 @@ def step(trie: Trie, state: int, word: int) -> tuple[float, int]:
     return log_prob + trie.log_prob[node], trie.state[node]
 
 
+@kernel
+def transition(trie_arrays: Any, state: int, word: int) -> tuple[float, int]:
+    """`step` for callers in Python, from where a plain tuple passes in faster than a named one."""
+    return step(Trie(*trie_arrays), state, word)
+
+
 def build_trie(model: Arpa) -> Trie:
     levels = _sorted_levels(model)
     parent, word, suffix, log_prob, backoff = map(np.concatenate, zip(*levels, strict=True))
@@ -66,13 +72,12 @@ def build_trie(model: Arpa) -> Trie:
     backoff[bounds[-2] :] = 0  # nothing extends the top order
     children = np.searchsorted(parent, np.arange(len(parent) + 1))
     matters = (np.diff(children) > 0) | (backoff != 0)
-    state = np.arange(len(parent))
+    state = np.arange(len(parent), dtype=np.int32)
     for nodes in map(slice, bounds, bounds[1:]):
         backed_off = backoff[parent[nodes]] + log_prob[suffix[nodes]]
         log_prob[nodes] = np.where(np.isnan(log_prob[nodes]), backed_off, log_prob[nodes])
         state[nodes] = np.where(matters[nodes], state[nodes], state[suffix[nodes]])
-    word, children, suffix, state = (a.astype(np.int32) for a in (word, children, suffix, state))
-    return Trie(word, children, suffix, state, log_prob, backoff)
+    return Trie(word, children.astype(np.int32), suffix.astype(np.int32), state, log_prob, backoff)
 
 
 class _Level(NamedTuple):
@@ -106,8 +111,8 @@ def _sorted_levels(model: Arpa) -> list[_Level]:
         if len(repeats := rows[1:][np.diff(keys[rows]) == 0]):
             text = " ".join(model.words[word] for word in grams.words[repeats[0]])
             raise ModelError(f"the {n}-gram {text!r} is listed twice")
-        columns = parent, grams.words[:, -1], suffix, grams.log_prob, grams.backoff
-        levels.append(_Level(*(column[rows] for column in columns)))
+        level = _Level(parent, grams.words[:, -1], suffix, grams.log_prob, grams.backoff)
+        levels.append(_Level._make(column[rows] for column in level))
     return levels
 
 

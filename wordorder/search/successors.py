@@ -7,9 +7,9 @@ hypothesis first reaches it. Most of a row is the row of the state's suffix plus
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from wordorder.lm.jit import helper, kernel
 from wordorder.lm.trie import ABSENT, ROOT, Trie, child, step
 
 FULL = -1
@@ -30,13 +30,13 @@ class Successors(NamedTuple):
     gain: NDArray[np.float64]  # the phrase's score, less its cost remaining, plus its cost as last
     state: NDArray[np.int32]  # the state after it
     listed: NDArray[np.bool_]  # whether the model lists the state followed by its first word
-    ranking: NDArray[np.int16]  # the phrases by length, then by falling gain
+    ranking: NDArray[np.uint16]  # the phrases by length, then by falling gain
     slot_state: NDArray[np.int32]  # an open hash table from states to rows
     slot_row: NDArray[np.int32]
     used: NDArray[np.int64]  # one number: the rows filled so far
 
 
-@njit(cache=True)
+@kernel
 def new_successors(rows: int, phrases: int) -> Successors:
     """Room for `rows` states, a power of two."""
     shape = (rows, phrases)
@@ -44,14 +44,14 @@ def new_successors(rows: int, phrases: int) -> Successors:
         np.empty(shape, np.float64),
         np.empty(shape, np.int32),
         np.empty(shape, np.bool_),
-        np.empty(shape, np.int16),
+        np.empty(shape, np.uint16),
         np.full(2 * rows, ABSENT, np.int32),
         np.empty(2 * rows, np.int32),
         np.zeros(1, np.int64),
     )
 
 
-@njit(cache=True, _nrt=False, forceinline=True)
+@helper
 def row_of(table: Successors, trie: Trie, phrases: Phrases, state: int) -> int:
     """The state's row, made now if need be, or FULL."""
     slot = _slot(table.slot_state, state)
@@ -73,7 +73,7 @@ def row_of(table: Successors, trie: Trie, phrases: Phrases, state: int) -> int:
     return int(table.slot_row[slot])
 
 
-@njit(cache=True, _nrt=False, forceinline=True)
+@helper
 def _slot(slot_state: NDArray[np.int32], state: int) -> int:
     mask = len(slot_state) - 1
     slot = (state * 2654435761 >> 16) & mask
@@ -82,26 +82,32 @@ def _slot(slot_state: NDArray[np.int32], state: int) -> int:
     return slot
 
 
-@njit(cache=True, _nrt=False, forceinline=True)
+@helper
 def _score(
     table: Successors, trie: Trie, phrases: Phrases, node: int, row: int, below: int
 ) -> None:
-    words, bounds = phrases.words, phrases.bounds
-    for i in range(len(bounds) - 1):
-        possible = node == ROOT or table.listed[below, i]
-        first = child(trie, node, words[bounds[i]]) if possible else ABSENT
-        if first == ABSENT:
-            gain, state = trie.backoff[node] + table.gain[below, i], table.state[below, i]
-        else:
-            gain = trie.log_prob[first] - phrases.remaining_cost[i] + phrases.last_cost[i]
-            state = trie.state[first]
-            for position in range(bounds[i] + 1, bounds[i + 1]):
-                log_prob, state = step(trie, state, words[position])
-                gain += log_prob
-        table.gain[row, i], table.state[row, i], table.listed[row, i] = gain, state, first != ABSENT
+    words, bounds, backoff = phrases.words, phrases.bounds, trie.backoff[node]
+    gains, states, listed = table.gain[row], table.state[row], table.listed[row]
+    if node == ROOT:
+        listed[:] = True
+    else:
+        for i in range(len(gains)):
+            gains[i], states[i] = backoff + table.gain[below, i], table.state[below, i]
+            listed[i] = table.listed[below, i]
+    for i in range(len(gains)):
+        if listed[i]:  # an n-gram can be listed only if its suffix is
+            first = child(trie, node, words[bounds[i]])
+            listed[i] = first != ABSENT
+            if listed[i]:
+                gain = trie.log_prob[first] - phrases.remaining_cost[i] + phrases.last_cost[i]
+                state = trie.state[first]
+                for position in range(bounds[i] + 1, bounds[i + 1]):
+                    log_prob, state = step(trie, state, words[position])
+                    gain += log_prob
+                gains[i], states[i] = gain, state
 
 
-@njit(cache=True, _nrt=False, forceinline=True)
+@helper
 def _rank(table: Successors, bounds: NDArray[np.int64], row: int, below: int) -> None:
     """An insertion sort, because the suffix's ranking is nearly right already."""
     gain, ranking = table.gain[row], table.ranking[row]
@@ -109,11 +115,11 @@ def _rank(table: Successors, bounds: NDArray[np.int64], row: int, below: int) ->
     for place in range(len(ranking)):
         if bounds[place + 1] - bounds[place] != length:
             length, group = bounds[place + 1] - bounds[place], place
-        i = place if below == ABSENT else table.ranking[below, place]
+        i = np.uint16(place) if below == ABSENT else table.ranking[below, place]
         while place > group:
-            ahead = ranking[place - 1]
-            if gain[ahead] > gain[i] or (gain[ahead] == gain[i] and ahead < i):
+            ahead = ranking[np.uint64(place - 1)]
+            if (gain[ahead] > gain[i]) | ((gain[ahead] == gain[i]) & (ahead < i)):
                 break
-            ranking[place] = ahead
+            ranking[np.uint64(place)] = ahead
             place -= 1
-        ranking[place] = i
+        ranking[np.uint64(place)] = i

@@ -12,7 +12,8 @@ from wordorder.text.numbered import NumberedText
 MAX_ORDER = 20
 
 
-def train(text: NumberedText, folder: Path, order: int) -> None:
+def train(text: NumberedText, folder: Path, order: int) -> list[int]:
+    """Save the model, and return how many n-grams it has of each order."""
     check_range("the order", order, 1, MAX_ORDER)
     check_destination(folder)
     model = estimate(text, order)
@@ -21,3 +22,4 @@ def train(text: NumberedText, folder: Path, order: int) -> None:
         write_lines(path, arpa_lines(model))
 
     save_model(folder, "ngram", {"order": order}, text.counts(), ".arpa", write)
+    return [len(grams.words) for grams in model.orders]

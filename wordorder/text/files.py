@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import math
 import os
 import shutil
 import sys
@@ -19,6 +20,7 @@ from wordorder.errors import InputError, WordOrderError
 
 FilePath = str | os.PathLike[str]
 STANDARD_STREAM = "-"
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 @contextmanager
@@ -45,8 +47,12 @@ def read_lines(path: FilePath) -> list[str]:
     else:
         with open_bytes(path) as stream:
             data = stream.read()
-    text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None:
+    # Take the first encoding that fits. By its looks alone, UTF-8 "£5" can pass for "Â£5".
+    fits = charset_normalizer.from_bytes(
+        data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    text = min(fits, key=lambda fit: ENCODINGS.index(fit.encoding), default=None)
+    if text is None or "\0" in str(text):
         raise InputError("is not text in UTF-8, UTF-16 or Windows-1252", display_name(path))
     return [line.rstrip("\n") for line in StringIO(str(text), newline=None)]
 

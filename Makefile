@@ -1,0 +1,53 @@
+PROFILE ?= quick
+PYTHON ?= python3
+
+# Use the active environment (conda, Binder) if it has the package and the tools; else make .venv.
+HAS_PACKAGE := import importlib.metadata as m; [m.version(p) for p in ("wordorder", "jupyter-book", "pytest")]
+ifeq ($(shell $(PYTHON) -c '$(HAS_PACKAGE)' 2>/dev/null && echo yes),yes)
+  RUN := $(PYTHON)
+else
+  RUN := .venv/bin/python
+  ENVIRONMENT := .venv/ready
+endif
+
+BUILD = $(RUN) -c "from jupyter_book.cli.main import main; main()" build -q -W --keep-going --all
+DRAFT := _build/$(PROFILE)
+PROSE := _config.yml _toc.yml book/*.md book/*.bib book/_static results/open/scores.csv \
+	results/benchmarks.txt wordorder/experiments/published.csv
+
+.PHONY: book html test bench verify setup
+
+book: $(ENVIRONMENT)  ## Run every notebook and build the book. PARAMETERS="-p NAME VALUE" is passed on.
+	$(RUN) -m wordorder run --profile $(PROFILE) $(PARAMETERS)
+ifeq ($(PROFILE),open)
+	$(MAKE) html
+else
+	tar cf - $(PROSE) | tar xf - -C $(DRAFT)
+	$(BUILD) $(DRAFT) > /dev/null
+	@echo "The book is at $(DRAFT)/_build/html/index.html"
+endif
+
+html: $(ENVIRONMENT)  ## Render the published book from the committed notebooks.
+	$(BUILD) . > /dev/null
+	@echo "The book is at _build/html/index.html"
+
+test: $(ENVIRONMENT)
+	$(RUN) -m ruff check .
+	$(RUN) -m ruff format --check .
+	$(RUN) -m mypy
+	$(RUN) -m pytest
+
+bench: $(ENVIRONMENT)
+	$(RUN) benchmarks/run.py
+
+verify: $(ENVIRONMENT)  ## Recompute a sample of the published results from the raw data.
+	$(RUN) -m wordorder.experiments.verify
+
+setup: .venv/ready
+
+.venv/ready: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install -q -c constraints.txt -e ".[book,dev]"
+	.venv/bin/python -m pip install -q -c constraints.txt -e ".[kenlm]" \
+		|| echo "kenlm did not compile; the checks against it will be skipped."
+	touch $@

@@ -1,0 +1,24 @@
+title: wordorder
+author: The wordorder contributors
+copyright: "2026"
+only_build_toc_files: true
+exclude_patterns: [_build, .venv, notebooks]
+
+execute:
+  execute_notebooks: "off"  # papermill runs them
+
+bibtex_bibfiles: [book/references.bib]
+
+sphinx:
+  recursive_update: true
+  extra_extensions: [sphinx.ext.autodoc]
+  config:
+    autodoc_member_order: bysource
+    autodoc_typehints: none
+    bibtex_reference_style: author_year
+    default_role: code
+    myst_heading_anchors: 2
+    html_static_path: [book/_static]
+    html_css_files: [tables.css]
+    html_theme_options:
+      navbar_persistent: []  # or the theme shows two search boxes

@@ -1,0 +1,96 @@
+"""``make bench``: each figure beside its baseline or its limit, measured in the same run."""
+
+import math
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import wordorder
+from wordorder.experiments.store import processor
+from wordorder.search import compiled
+from wordorder.search.problem import Settings
+from wordorder.systems.beam_orderer import problem_for
+from wordorder.text.files import read_lines
+
+
+def best_time(work: Callable[[], object], repeats: int = 3) -> float:
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def command(*arguments: object) -> tuple[float, float]:
+    """The seconds and peak megabytes of a ``wordorder`` command."""
+    start = time.perf_counter()
+    line = [sys.executable, "-m", "wordorder", *map(str, arguments)]
+    _, status, usage = os.wait4(subprocess.Popen(line, stdout=subprocess.DEVNULL).pid, 0)
+    if status:
+        raise SystemExit(f"{' '.join(line)} failed")
+    unit = 1 if sys.platform == "darwin" else 1024
+    return time.perf_counter() - start, usage.ru_maxrss * unit / 1e6
+
+
+def report(what: str, figure: str, target: str, met: bool) -> None:
+    print(f"{what}: {figure} (target {target}: {'met' if met else 'MISSED'})", flush=True)
+
+
+def training(data: Path) -> None:
+    for task in ("words", "bnps"):
+        seconds, megabytes = command(
+            "train", "ngram", data / f"train.{task}.gold", "-o", data / task
+        )
+        figure = f"{seconds:.1f} s, {megabytes:.0f} MB"
+        report(f"Training, {task}", figure, "under 10 s, 500 MB", seconds < 10 and megabytes < 500)
+
+
+def start_up(data: Path) -> None:
+    (data / "one.txt").write_text("yesterday ate . fish John\n")
+    command("order", data / "one.txt")
+    seconds, _ = command("order", data / "one.txt")
+    report("A second `wordorder order`", f"{seconds:.2f} s", "under 2 s", seconds < 2)
+
+
+def ngram_search(data: Path) -> None:
+    try:
+        import kenlm
+        import plain_python
+    except ImportError:
+        print("The n-gram search: not run, as its baseline needs kenlm.")
+        return
+    orderer = wordorder.load_model(data / "words")
+    model = orderer.model
+    bags = [sorted(line.split()) for line in read_lines(data / "valid.words.mapped")]
+
+    def search() -> None:
+        for bag in bags:
+            problem = problem_for(model, [(model.ids[word],) for word in bag], "unigram")
+            compiled.search(model, problem, Settings(64, end_of_sentence=False, recombine=False))
+
+    config = kenlm.Config()
+    config.show_progress, config.arpa_complain = False, kenlm.ARPALoadComplain.NONE
+    plain = kenlm.Model(str(next((data / "words").glob("*.arpa"))), config)
+    unigram = {word: model.unigram_log_prob(i) / math.log(10) for word, i in model.ids.items()}
+    theirs = best_time(lambda: [plain_python.order(plain, unigram, bag, 64) for bag in bags], 1)
+    ours = best_time(search, repeats=5)
+    figure = f"{ours:.2f} s against {theirs:.1f} s in plain Python, {theirs / ours:.0f} times"
+    what = f"The n-gram search, {len(bags):,} sentences, words, beam 64, one core"
+    report(what, figure, "100 times", theirs / ours >= 100)
+
+    lines = read_lines(data / "valid.words.shuffled")
+    whole = best_time(lambda: wordorder.order_many(lines, orderer, paper=True, jobs=1), repeats=5)
+    print(f"  From raw lines to results: {whole:.2f} s, {theirs / whole:.0f} times")
+
+
+if __name__ == "__main__":
+    print(processor())
+    with tempfile.TemporaryDirectory() as scratch:
+        command("data", "open-wsj", scratch)
+        for benchmark in (training, start_up, ngram_search):
+            benchmark(Path(scratch))

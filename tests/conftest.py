@@ -1,0 +1,106 @@
+import io
+import os
+import random
+import shutil
+import sys
+import warnings
+from collections import namedtuple
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import wordorder
+from wordorder.cli import main
+from wordorder.corpora.nltk_data import read_package
+from wordorder.text.files import cache_folder
+
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+USER_CACHE = cache_folder()
+Outcome = namedtuple("Outcome", "status out err")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    os.environ["WORDORDER_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def raw_data(own_cache):
+    """NLTK's corpora, fetched once into the user's cache and copied into the tests' own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WORDORDER_CACHE", str(USER_CACHE))
+        read_package("treebank")
+        read_package("conll2000")
+    return Path(
+        shutil.copytree(USER_CACHE / "nltk_data/corpora", cache_folder() / "nltk_data/corpora")
+    )
+
+
+@pytest.fixture(scope="session")
+def open_wsj(raw_data, tmp_path_factory):
+    return wordorder.write_corpus("open-wsj", tmp_path_factory.mktemp("open-wsj"))
+
+
+def toy_sentences(count, seed=0, markers=False):
+    generator = random.Random(seed)
+
+    def noun_phrase():
+        words = [generator.choice(["the", "a"])]
+        words += generator.choice([[], [], ["big"], ["old"], ["big", "old"]])
+        words += [generator.choice(["dog", "cat", "fish", "café", "bird"])]
+        words = generator.choice([words] * 8 + [["John"], [f"Name{generator.random()}"]])
+        return ["<sonp>", *words, "<eonp>"] if markers else words
+
+    def sentence():
+        verb = generator.choice([["slept"], ["ate", *noun_phrase()], ["saw", *noun_phrase()]])
+        return [*noun_phrase(), *verb, *generator.choice([[], [], ["yesterday"]]), "."]
+
+    return [" ".join(sentence()) for _ in range(count)]
+
+
+def train_quietly(sentences, folder, **options):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", wordorder.WordOrderWarning)
+        return wordorder.train_ngram(sentences, folder, **options)
+
+
+@pytest.fixture(scope="session")
+def toy_folder(tmp_path_factory):
+    return train_quietly(toy_sentences(300), tmp_path_factory.mktemp("toy"))
+
+
+@pytest.fixture(scope="session")
+def toy(toy_folder):
+    return wordorder.load_model(toy_folder)
+
+
+@pytest.fixture(scope="session")
+def toy_with_markers(tmp_path_factory):
+    sentences = toy_sentences(300, markers=True)
+    return wordorder.load_model(train_quietly(sentences, tmp_path_factory.mktemp("marked")))
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    def run(*arguments, stdin=""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        try:
+            status = main(list(map(str, arguments)))
+        except SystemExit as stop:
+            status = stop.code
+        return Outcome(status, *capsys.readouterr())
+
+    return run
+
+
+def assert_refused(outcome, *mentions):
+    assert outcome.status != 0
+    assert outcome.out == ""
+    assert outcome.err.count("\n") == 1
+    for mention in mentions:
+        assert str(mention) in outcome.err

@@ -1,0 +1,155 @@
+import ast
+import json
+import re
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import nbformat
+import pytest
+from conftest import assert_refused
+
+import wordorder
+from wordorder import experiments
+from wordorder.experiments import Experiment, NGram, System, beam_list, table_1, table_2
+from wordorder.experiments.display import Table
+from wordorder.experiments.scores import Score, published, read_scores, record_scores
+from wordorder.experiments.store import Recipe, Result, Store
+from wordorder.experiments.verify import disagreements
+
+ROOT = Path(__file__).parents[1]
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+
+
+@pytest.fixture
+def clone(raw_data, tmp_path, monkeypatch):
+    """A scratch checkout, so that no test writes to the real one."""
+    for folder in ("notebooks", "results"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    shutil.copy(ROOT / "_toc.yml", tmp_path)
+    (tmp_path / "wordorder").mkdir()
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def test_a_key_depends_on_the_whole_recipe():
+    recipe = Recipe("step", 1, {"a": 1, "b": 2}, ("data",))
+    changes = [{"step": "other"}, {"version": 2}, {"parameters": {"a": 2, "b": 2}}, {"after": ()}]
+    assert len({recipe.key, *(replace(recipe, **change).key for change in changes)}) == 5
+    assert replace(recipe, parameters={"b": 2, "a": 1}).key == recipe.key
+
+
+def test_steps_run_once_unless_recomputed(raw_data):
+    runs = []
+    for recompute in (False, False, True):
+        experiment = Experiment(recompute=recompute)
+        for _ in range(2):
+            experiment.measure(NGram(2), "words", "probe", {}, lambda _: runs.append(recompute))
+    assert runs == [False, True]
+
+
+def test_a_retrained_model_drops_its_earlier_results(tmp_path):
+    store, recipe = Store(tmp_path), Recipe("step", 1, {}, ())
+    store.put("model", recipe, Result.of(lambda: 1, weights="first"))
+    store.drop_other_weights("model", "first")
+    assert store.get("model", recipe).value == 1
+    store.drop_other_weights("model", "second")
+    assert store.get("model", recipe) is None
+
+
+def test_the_published_tables_redraw_without_training(clone, monkeypatch):
+    monkeypatch.delattr(Experiment, "_open")
+    before = (clone / "results/open/scores.csv").read_bytes()
+    cells = [*table_1(Experiment("open")).scores, *table_2(Experiment("open")).scores]
+    assert (clone / "results/open/scores.csv").read_bytes() == before
+    assert {(cell.split, cell.sentences) for cell in cells} == {("valid", 1013), ("test", 980)}
+    assert all(cell.value and published(cell) for cell in cells)
+
+
+def test_verify_notices_an_altered_result(clone, tmp_path_factory):
+    stored, fresh = Experiment("open"), Experiment("open")
+    fresh.store = Store(tmp_path_factory.mktemp("fresh"))
+    assert list(disagreements(stored, fresh)) == []
+    for path in clone.glob("results/open/ngram-words-*/order-test-512-*"):
+        result = json.loads(path.read_text())
+        result["value"]["orders"] = list(map(sorted, result["value"]["orders"]))
+        path.write_text(json.dumps(result))
+    (problem,) = disagreements(stored, fresh)
+    assert problem.startswith("NGram-512, words")
+
+
+def test_the_readme_quotes_the_published_scores():
+    scores = read_scores(ROOT / "results/open/scores.csv")
+    table = {(s.system, s.task): f"{s.value:.1f}" for s in scores if s.table == "schmaltz-1"}
+    rows = re.findall(
+        r"\| (\w+-\d+[^|]*) \| ([\d.]+) \| ([\d.]+) \|", (ROOT / "README.md").read_text()
+    )
+    assert rows
+    assert rows == [(name, table[name, "words"], table[name, "bnps"]) for name, _, _ in rows]
+
+
+def test_tables_keep_names_as_text_and_show_missing_cells(tmp_path):
+    missing = Score("t", '<script>, "a"', "words", "c", "test", 1, "bleu", None)
+    html = Table("a & b", ["<h>", "x"], {(missing.system,): [missing]})._repr_html_()
+    assert "<script>" not in html
+    assert "&lt;script&gt;" in html
+    assert "not run" in html
+    record_scores(tmp_path / "scores.csv", [missing])
+    assert read_scores(tmp_path / "scores.csv") == [missing]
+
+
+def test_system_names():
+    assert System(NGram(), 10, future="none").name == "NGram-10 (no g)"
+
+
+@pytest.mark.parametrize("beams", ["[1, 10]", "1,10", [10, 1], (1, 10)])
+def test_beams_however_papermill_passes_them(beams):
+    assert beam_list(beams) == [1, 10]
+    assert beam_list(10) == beam_list("10") == [10]
+    with pytest.raises(wordorder.InputError):
+        beam_list("wide")
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_notebook_is_clean_and_published_as_it_stands(path):
+    source = nbformat.read(path, 4)
+    code = [cell for cell in source.cells if cell.cell_type == "code"]
+    assert not any(cell.outputs for cell in code)
+    for node in ast.walk(ast.parse("\n".join(cell.source for cell in code))):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("wordorder"):
+            assert {alias.name for alias in node.names} <= set(experiments.__all__)
+
+    executed = nbformat.read(ROOT / "book" / "executed" / path.name, 4)
+    cells = [cell for cell in executed.cells if "injected-parameters" not in cell.metadata.tags]
+    assert [cell.source for cell in cells] == [cell.source for cell in source.cells]
+    assert executed.metadata.papermill.parameters["profile"] == "open"
+    assert not any(o.get("name") == "stderr" for cell in cells for o in cell.get("outputs", []))
+
+
+def test_every_notebook_runs_at_the_quick_size(clone, cli):
+    outcome = cli("run", "-p", "beams", "[1, 10]")
+    assert outcome.status == 0, outcome.err
+    assert sorted(Path(line).name for line in outcome.out.splitlines()) == [
+        p.name for p in NOTEBOOKS
+    ]
+    assert not (clone / "book").exists()
+    assert "a fixed sample of" in (clone / "_build/quick/book/executed/table2.ipynb").read_text()
+
+
+def test_run_refuses_what_it_cannot_do(clone, cli):
+    assert_refused(cli("run", "table2", "-p", "beam", "3"), "'beam'", "beams, profile, recompute")
+    assert_refused(cli("run", "table9"), "table9", "table1")
+    assert_refused(cli("run", "--profile", "huge"), "quick, open, paper")
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"), [("pass", "table-7 was not drawn"), ("1 / 0", "ZeroDiv")]
+)
+def test_a_failed_notebook_is_named_and_not_saved(clone, cli, code, cause):
+    notebook = nbformat.read(NOTEBOOKS[0], 4)
+    notebook.cells = [nbformat.v4.new_code_cell(code, metadata={"tags": ["shows:table-7"]})]
+    nbformat.write(notebook, clone / "mine.ipynb")
+    outcome = cli("run", "mine.ipynb")
+    assert outcome.status == 1
+    assert re.search(f"mine.ipynb: .*{cause}", outcome.err.splitlines()[-1])
+    assert not (clone / "_build").exists()

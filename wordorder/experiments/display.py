@@ -1,0 +1,88 @@
+"""How notebooks show things. All of it reads the same in Jupyter, on Colab and in the book."""
+
+import inspect
+import pkgutil
+import textwrap
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+
+from wordorder.experiments.scores import Score, published
+from wordorder.metrics.intervals import Difference
+
+#: A row's labels, then its cells. None leaves a cell blank.
+Rows = Mapping[tuple[str, ...], Sequence[Score | None]]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Our scores, with any interval, and the paper's figure for the same cell under each."""
+
+    caption: str
+    headings: Sequence[str]
+    rows: Rows
+
+    @property
+    def scores(self) -> list[Score]:
+        return [score for cells in self.rows.values() for score in cells if score]
+
+    def _repr_html_(self) -> str:
+        labels = len(next(iter(self.rows), ()))
+        head = [_tag("th", escape(h), n >= labels) for n, h in enumerate(self.headings)]
+        body = [
+            [*(_tag("th", escape(label)) for label in row), *map(_cell, cells)]
+            for row, cells in self.rows.items()
+        ]
+        head_row, *body_rows = (f"<tr>{''.join(row)}</tr>" for row in (head, *body))
+        return (
+            '<div class="scores tex2jax_ignore mathjax_ignore" style="overflow-x: auto">'
+            f"<p>{escape(self.caption)}</p><table><thead>{head_row}</thead>"
+            f"<tbody>{''.join(body_rows)}</tbody></table></div>"
+        )
+
+    def __repr__(self) -> str:
+        lines = (" | ".join([*row, *map(_number, cells)]) for row, cells in self.rows.items())
+        return "\n".join([self.caption, " | ".join(self.headings), *lines])
+
+
+def _tag(name: str, content: str, right: bool = False) -> str:
+    return f'<{name} style="text-align: {"right" if right else "left"}">{content}</{name}>'
+
+
+def _number(score: Score | None) -> str:
+    if score is None or score.value is None:
+        return "not run" if score else ""
+    if score.metric.endswith("gain"):
+        return f"{score.value:+.1f}"
+    if score.metric.endswith("error"):
+        return f"{score.value:.1e}"
+    is_count = score.low is None and score.value.is_integer()
+    return f"{score.value:,.{0 if is_count else 1 if score.value >= 1 else 2}f}"
+
+
+def _cell(score: Score | None) -> str:
+    lines = [_number(score)]
+    if score and score.low is not None:
+        lines = [f"<b>{lines[0]}</b>", f"<small>{score.low:.1f} to {score.high:.1f}</small>"]
+    if score and (theirs := published(score)):
+        lines.append(f"<small><i>paper, PTB: {theirs:.1f}</i></small>")
+    return _tag("td", "<br>".join(lines), right=True)
+
+
+def say(markdown: str) -> None:
+    """Show a sentence that was computed from the results."""
+    from IPython.display import Markdown, display
+
+    display(Markdown(markdown))
+
+
+def show_source(*names: str) -> None:
+    """Show the library's own code, by dotted name."""
+    sources = (textwrap.dedent(inspect.getsource(pkgutil.resolve_name(name))) for name in names)
+    say("````python\n" + "\n\n".join(sources) + "````")
+
+
+def describe_gap(gap: Difference) -> str:
+    """A paired difference in words that stay true whatever it is."""
+    verdict = "a gain" if gap.low > 0 else "a loss" if gap.high < 0 else "no clear difference"
+    return f"{gap.value:+.1f} BLEU ({gap.low:+.1f} to {gap.high:+.1f}: {verdict})"

@@ -1,0 +1,64 @@
+"""``scores.csv``, a row for each cell of our tables, and the papers' figures in the same shape."""
+
+import csv
+from collections.abc import Sequence
+from functools import cache
+from io import StringIO
+from pathlib import Path
+from typing import NamedTuple
+
+from wordorder.text.files import locked, read_lines, write_lines
+
+
+class Score(NamedTuple):
+    """`value` is None if the cell was not run. `low` and `high` bound a 95% interval."""
+
+    table: str
+    system: str
+    task: str
+    corpus: str
+    split: str
+    sentences: int
+    metric: str
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+
+    @property
+    def cell(self) -> tuple[str, ...]:
+        return self.table, self.system, self.task, self.split, self.metric
+
+
+def read_scores(path: Path) -> list[Score]:
+    def score(row: list[str]) -> Score:
+        table, system, task, corpus, split, sentences, metric = row[:7]
+        value, low, high = (float(number) if number else None for number in row[7:])
+        return Score(table, system, task, corpus, split, int(sentences), metric, value, low, high)
+
+    return list(map(score, csv.reader(read_lines(path)[1:])))
+
+
+def record_scores(path: Path, scores: Sequence[Score]) -> None:
+    """Add these rows, replacing earlier rows for the same cells."""
+    with locked("scores"):
+        earlier = read_scores(path) if path.exists() else []
+        cells = {score.cell: score for score in (*earlier, *scores)}
+        text = StringIO()
+        writer = csv.writer(text)
+        writer.writerow(Score._fields)
+        for score in sorted(cells.values(), key=lambda score: score.table):
+            numbers = (
+                "" if n is None else f"{n:.0f}" if n.is_integer() else f"{n:.6g}" for n in score[7:]
+            )
+            writer.writerow([*score[:7], *numbers])
+        write_lines(path, text.getvalue().splitlines())
+
+
+def published(score: Score) -> float | None:
+    """The paper's own figure for the same cell, on the Penn Treebank, if it gives one."""
+    return _published().get(score.cell)
+
+
+@cache
+def _published() -> dict[tuple[str, ...], float | None]:
+    return {s.cell: s.value for s in read_scores(Path(__file__).with_name("published.csv"))}

@@ -1,0 +1,131 @@
+"""The tables that describe the data and the language models."""
+
+import importlib.util
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+from wordorder.corpora.corpus import SPLITS, TASKS
+from wordorder.experiments.display import Table
+from wordorder.experiments.experiment import SPLIT_NAMES, Experiment
+from wordorder.experiments.models import Model, NGram
+from wordorder.experiments.scores import Score
+from wordorder.experiments.tables import TASK_NAMES, recorded
+from wordorder.lm.kenlm_binary import KenLMModel
+from wordorder.systems.api import score_many
+from wordorder.systems.evaluation import bleu
+from wordorder.systems.folder import read_manifest
+from wordorder.systems.orderer import Orderer
+from wordorder.text.bags import OPEN, Bag, Item, generator_for, line_of
+from wordorder.text.vocabulary import RARE, RARE_CAPITAL
+
+
+def corpus_table(experiment: Experiment) -> Table:
+    def row(split: str) -> list[Score]:
+        phrased = experiment.corpus.sentences(split, "bnps")
+        mapped = [t for s in experiment.corpus.sentences(split, "words", "mapped") for (t,) in s]
+        values = {
+            "sentences": len(phrased),
+            "tokens": len(mapped),
+            "base_nps": sum(item[0] == OPEN for sentence in phrased for item in sentence),
+            "types": len(set(mapped)),
+            "unknown_percent": 100 * sum(t in (RARE, RARE_CAPITAL) for t in mapped) / len(mapped),
+        }
+        return [
+            experiment.score("corpus", "", "", split, metric, value, len(phrased))
+            for metric, value in values.items()
+        ]
+
+    return recorded(
+        experiment,
+        f"The splits of {experiment.corpus.name}. Types are counted after the vocabulary rule; "
+        "unknown tokens are those that become unk or UNK.",
+        ["Split", "Sentences", "Tokens", "Base NPs", "Types", "Unknown, %"],
+        lambda: {(SPLIT_NAMES[split].capitalize(),): row(split) for split in SPLITS},
+    )
+
+
+def bounds_table(experiment: Experiment) -> Table:
+    """BLEU for doing nothing, and for getting every word that a model can see right."""
+
+    def cell(label: str, task: str) -> Score:
+        gold = experiment.sentences("valid", task)
+        outputs = experiment.sentences("valid", task, "shuffled")
+        if label == "Ceiling":
+            mapped = experiment.sentences("valid", task, "mapped")
+            outputs = list(map(_redealt, gold, mapped))
+        return experiment.score("bounds", label, task, "valid", "bleu", bleu(outputs, gold))
+
+    labels = {"Shuffled": "The shuffled input", "Ceiling": "True order, placeholders at random"}
+    return recorded(
+        experiment,
+        f"The floor and the ceiling: BLEU on {experiment.describe('valid')}, with 95% intervals.",
+        ["Output", *TASK_NAMES.values()],
+        lambda: {(text,): [cell(label, task) for task in TASKS] for label, text in labels.items()},
+    )
+
+
+def _redealt(gold: Bag, mapped: Bag) -> list[Item]:
+    """The true order, with the items that look alike to a model exchanged at random."""
+    alike = defaultdict(list)
+    for item, look in zip(gold, mapped, strict=True):
+        alike[look].append(item)
+    generator = generator_for(gold, seed=0)
+    return [alike[look].pop(generator.randrange(len(alike[look]))) for look in mapped]
+
+
+def ngram_table(experiment: Experiment, model: NGram) -> Table:
+    def row(task: str) -> list[Score]:
+        sentences = len(experiment.corpus.sentences("train", task))
+        return [
+            experiment.score("ngrams", model.name(), task, "train", f"{n}-grams", count, sentences)
+            for n, count in enumerate(experiment.training(model, task).value["ngrams"], 1)
+        ]
+
+    return recorded(
+        experiment,
+        f"The n-grams of the {model.order}-gram models of {experiment.corpus.name}.",
+        ["Task", *(f"{n}-grams" for n in range(1, model.order + 1))],
+        lambda: {(name,): row(task) for task, name in TASK_NAMES.items()},
+    )
+
+
+def perplexity_table(experiment: Experiment, models: Sequence[Model]) -> Table:
+    def cell(model: Model, task: str) -> Score:
+        value = experiment.perplexity(model, task, "valid")
+        return experiment.score("perplexity", model.name(), task, "valid", "perplexity", value)
+
+    return recorded(
+        experiment,
+        f"Perplexity on {experiment.describe('valid')}. The second column counts phrase markers, "
+        "which are easy to predict, so the columns cannot be compared with each other.",
+        ["Model", *TASK_NAMES.values()],
+        lambda: {(model.name(),): [cell(model, task) for task in TASKS] for model in models},
+    )
+
+
+def kenlm_table(experiment: Experiment, model: NGram) -> Table:
+    """KenLM reads our ARPA file, and both programs score every validation sentence."""
+    installed = importlib.util.find_spec("kenlm") is not None
+
+    def cell(task: str) -> Score:
+        def largest_error(orderer: Orderer) -> float:
+            sentences = experiment.sentences("valid", task, "mapped")
+            folder = experiment.model_folder(model, task)
+            kenlm = KenLMModel(folder / read_manifest(folder).file).model
+            return max(
+                float(abs(ours / math.log(10) - kenlm.score(line_of(sentence))))
+                for sentence, ours in zip(sentences, score_many(sentences, orderer), strict=True)
+            )
+
+        value = experiment.measure(model, task, "kenlm", {}, largest_error) if installed else None
+        error = value.value if value else None
+        return experiment.score("kenlm", model.name(), task, "valid", "log10_error", error)
+
+    return recorded(
+        experiment,
+        f"The largest gap between our log10 score and KenLM's over {experiment.describe('valid')}."
+        + ("" if installed else " The kenlm package is not installed here."),
+        ["Model", *TASK_NAMES.values()],
+        lambda: {(model.name(),): [cell(task) for task in TASKS]},
+    )
