@@ -2,7 +2,7 @@ title: wordorder
 author: The wordorder contributors
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [_build, .venv, notebooks]
+exclude_patterns: [_build, ".*", notebooks]
 
 execute:
   execute_notebooks: "off"  # papermill runs them
