@@ -11,6 +11,8 @@ dependencies:
   - numpy>=2.0
   - platformdirs>=4
   - sacrebleu>=2.4,<3
+  - safetensors>=0.4
+  - pytorch-cpu>=2.11
   - tqdm>=4.66
   - ipykernel
   - jupyter-book>=1,<2

@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, settings
 
 import wordorder
 from wordorder.cli import main
-from wordorder.corpora.nltk_data import read_package
+from wordorder.corpora.nltk_data import PACKAGES, read_package
 from wordorder.text.files import cache_folder
 
 settings.register_profile(
@@ -34,8 +34,8 @@ def raw_data(own_cache):
     """NLTK's corpora, fetched once into the user's cache and copied into the tests' own."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WORDORDER_CACHE", str(USER_CACHE))
-        read_package("treebank")
-        read_package("conll2000")
+        for name in PACKAGES:
+            read_package(name)
     return Path(
         shutil.copytree(USER_CACHE / "nltk_data/corpora", cache_folder() / "nltk_data/corpora")
     )

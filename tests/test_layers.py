@@ -3,7 +3,18 @@ from pathlib import Path
 
 import pytest
 
-LAYERS = ["errors", "text", "metrics", "corpora", "lm", "search", "systems", "experiments", "cli"]
+LAYERS = [
+    "errors",
+    "text",
+    "metrics",
+    "corpora",
+    "training",
+    "lm",
+    "search",
+    "systems",
+    "experiments",
+    "cli",
+]
 PACKAGE = Path(__file__).parents[1] / "wordorder"
 
 

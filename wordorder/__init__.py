@@ -3,7 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from wordorder.errors import DataError, InputError, ModelError, WordOrderError, WordOrderWarning
+from wordorder.errors import (
+    DataError,
+    InputError,
+    ModelError,
+    TrainingError,
+    WordOrderError,
+    WordOrderWarning,
+)
 
 __version__ = "0.1.0"
 
@@ -17,7 +24,7 @@ if TYPE_CHECKING:
     from wordorder.systems.loader import load_model
     from wordorder.systems.orderer import Options, Orderer, Permutation
     from wordorder.systems.ordering import Ordering
-    from wordorder.systems.training import train_ngram
+    from wordorder.systems.training import train_lstm, train_ngram
 
 # Imported on first use, so that `wordorder --help` does not wait for numba.
 _HOMES = {
@@ -30,7 +37,7 @@ _HOMES = {
     "systems.loader": ["load_model"],
     "systems.orderer": ["Options", "Orderer", "Permutation"],
     "systems.ordering": ["Ordering"],
-    "systems.training": ["train_ngram"],
+    "systems.training": ["train_lstm", "train_ngram"],
 }
 
 __all__ = [
@@ -44,6 +51,7 @@ __all__ = [
     "Orderer",
     "Ordering",
     "Permutation",
+    "TrainingError",
     "WordOrderError",
     "WordOrderWarning",
     "bleu",
@@ -55,6 +63,7 @@ __all__ = [
     "score",
     "score_many",
     "shuffle",
+    "train_lstm",
     "train_ngram",
     "write_corpus",
 ]

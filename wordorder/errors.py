@@ -30,6 +30,10 @@ class DataError(WordOrderError):
     """A corpus that cannot be found or fetched."""
 
 
+class TrainingError(WordOrderError):
+    """Training that went wrong, such as a loss that diverged."""
+
+
 class WordOrderWarning(UserWarning):
     """The result stands, but may not be what the user meant."""
 

@@ -53,6 +53,19 @@ def parser() -> ArgumentParser:
     _add_training_text(ngram)
     ngram.add_argument("--order", type=int, default=5, metavar="N", help="the longest n-gram (5)")
 
+    lstm = _command(kinds, "lstm", commands.train_lstm, "train an LSTM; a stopped run resumes")
+    _add_training_text(lstm)
+    add = lstm.add_argument
+    add("--valid", metavar="FILE", help="text to choose the best epoch on (5%% of TEXT)")
+    add("--epochs", type=int, metavar="N", help="passes over the text (20)")
+    add("--size", type=int, metavar="N", help="units in each layer (384)")
+    add("--layers", type=int, metavar="N", help="(1)")
+    add("--dropout", type=float, metavar="P", help="(0.4)")
+    add("--learning-rate", type=float, metavar="R", help="the highest rate (0.005)")
+    add("--paper", action="store_true", help="start from the authors' settings, not these")
+    add("--seed", type=int, metavar="N", help="(0)")
+    _add_device(lstm)
+
     data = _command(group, "data", commands.data, "write a benchmark as files")
     data.add_argument("name", metavar="NAME", help="open-wsj or ptb")
     data.add_argument("folder", metavar="DIR", help="where to write them")
@@ -89,7 +102,14 @@ def _add_sentences(command: ArgumentParser) -> None:
 
 def _add_model(command: ArgumentParser) -> None:
     kinds = "a model folder, ARPA file or KenLM binary (the open-wsj 5-gram model)"
-    command.add_argument("-m", "--model", help=kinds)
+    command.add_argument("-m", "--model", action="append", help=f"{kinds}; repeat to average LSTMs")
+    _add_device(command)
+
+
+def _add_device(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--device", metavar="D", help="cpu, cuda or cuda:N (a GPU if there is one)"
+    )
 
 
 def _add_seed(command: ArgumentParser, role: str) -> None:

@@ -3,6 +3,7 @@
 import json
 from argparse import Namespace
 from dataclasses import fields
+from typing import Any
 
 import wordorder
 from wordorder.errors import InputError, located
@@ -21,8 +22,9 @@ def order(arguments: Namespace) -> None:
     names = (field.name for field in fields(wordorder.Options))
     options = wordorder.Options(**{name: getattr(arguments, name) for name in names})
     bags = _read(arguments.file)
+    model = wordorder.load_model(arguments.model, arguments.device)
     with located(display_name(arguments.file)):
-        write_lines(arguments.output, map(line, orderings(bags, arguments.model, options)))
+        write_lines(arguments.output, map(line, orderings(bags, model, options)))
 
 
 def shuffle(arguments: Namespace) -> None:
@@ -30,7 +32,7 @@ def shuffle(arguments: Namespace) -> None:
 
 
 def score(arguments: Namespace) -> None:
-    scores = wordorder.score_many(_read(arguments.file), arguments.model)
+    scores = wordorder.score_many(_read(arguments.file), arguments.model, arguments.device)
     write_lines(arguments.output, (f"{score:.6f}" for score in scores))
 
 
@@ -46,9 +48,11 @@ def bleu(arguments: Namespace) -> None:
 
 
 def train_ngram(arguments: Namespace) -> None:
-    wordorder.train_ngram(
-        arguments.text, arguments.output, order=arguments.order, min_count=arguments.min_count
-    )
+    wordorder.train_ngram(**_flags(arguments))
+
+
+def train_lstm(arguments: Namespace) -> None:
+    wordorder.train_lstm(**_flags(arguments))
 
 
 def data(arguments: Namespace) -> None:
@@ -59,6 +63,10 @@ def run(arguments: Namespace) -> None:
     parameters = dict(arguments.parameters)
     for path in wordorder.run_notebooks(arguments.notebooks, arguments.profile, parameters):
         print(path)
+
+
+def _flags(arguments: Namespace) -> dict[str, Any]:
+    return {name: value for name, value in vars(arguments).items() if name != "command"}
 
 
 def _read(path: str) -> list[list[Item]]:

@@ -71,3 +71,9 @@ def digest_of(files: Mapping[str, bytes]) -> str:
     """The SHA-256 of what ``sha256sum`` prints for these files, sorted by name."""
     lines = (f"{hashlib.sha256(files[name]).hexdigest()}  {name}\n" for name in sorted(files))
     return hashlib.sha256("".join(lines).encode()).hexdigest()
+
+
+def evenly_spaced(sentences: list[list[Item]], count: int | None) -> list[list[Item]]:
+    if count is None or count >= len(sentences):
+        return sentences
+    return [sentences[n * len(sentences) // count] for n in range(count)]

@@ -43,6 +43,11 @@ PACKAGES = {
         Package(
             "conll2000", "*.txt", "4d6a7480dfd40876c6c701609502431820e34a457cc1f3fe39aba5da26d5e233"
         ),
+        Package(
+            "reuters",
+            "t*/[0-9]*",
+            "9617effaf7c520d4eb19b4344a1fbd55564525375e88012fd354e88a80f1022d",
+        ),
     )
 }
 

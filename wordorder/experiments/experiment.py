@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from wordorder.corpora.corpus import Corpus
+from wordorder.corpora.corpus import Corpus, evenly_spaced
 from wordorder.corpora.named import load_corpus
 from wordorder.errors import InputError
 from wordorder.experiments.models import Model
@@ -166,9 +166,3 @@ class Experiment:
 
     def record(self, scores: Sequence[Score]) -> None:
         record_scores(self.store.folder / "scores.csv", scores)
-
-
-def evenly_spaced(sentences: list[list[Item]], count: int | None) -> list[list[Item]]:
-    if count is None or count >= len(sentences):
-        return sentences
-    return [sentences[n * len(sentences) // count] for n in range(count)]

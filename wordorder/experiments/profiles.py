@@ -1,25 +1,58 @@
 """The three sizes at which the same notebooks run."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wordorder.errors import InputError
+from wordorder.lm.lstm_settings import PAPER, Architecture, LSTMSettings
+from wordorder.training.schedule import Schedule
 
 
 @dataclass(frozen=True)
 class Profile:
     name: str
     corpus: str
+    #: The LSTM's settings by variant: ``main``, ``gw`` with extra text, ``small`` for averaging.
+    lstm: Mapping[str, LSTMSettings]
+    extra_types: int  # the size of the vocabulary with extra text
+    extra_sentences: int | None = None  # None for all
+    chunker_passes: int = 5
+    small_lstms: int = 4  # how many to average
     sentences: int | None = None  # how many of each evaluation split; None for all
+    timed_sentences: int = 20
+    widest_lstm_beam: int | None = None  # wider ones show as not run
     published: bool = False  # whether its results and notebooks are kept in the repository
 
+
+_QUICK = LSTMSettings(
+    Architecture(64, dropout=0, word_dropout=0, weight_dropout=0), Schedule(2, rate=0.02), 400
+)
+_OPEN = LSTMSettings()
 
 PROFILES = {
     profile.name: profile
     for profile in (
-        Profile("quick", "open-wsj", sentences=100),
-        Profile("open", "open-wsj", published=True),
-        Profile("paper", "ptb"),
+        Profile(
+            "quick",
+            "open-wsj",
+            {"main": _QUICK, "gw": replace(_QUICK, epochs_without_extra=1), "small": _QUICK},
+            extra_types=9_000,
+            extra_sentences=3_000,
+            chunker_passes=1,
+            small_lstms=2,
+            sentences=100,
+            timed_sentences=10,
+            widest_lstm_beam=64,
+        ),
+        Profile(
+            "open",
+            "open-wsj",
+            {"main": _OPEN, "gw": _OPEN, "small": _OPEN},
+            extra_types=12_000,
+            published=True,
+        ),
+        Profile("paper", "ptb", {"main": PAPER, "gw": PAPER, "small": PAPER}, extra_types=25_000),
     )
 }
 

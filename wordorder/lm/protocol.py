@@ -1,6 +1,7 @@
 """The abstraction that Schmaltz et al. put over n-gram and neural language models."""
 
 from collections.abc import Hashable, Sequence
+from itertools import chain, groupby, islice
 from typing import Any, Protocol
 
 from wordorder.text.bags import Item
@@ -42,11 +43,18 @@ class LanguageModel(Protocol):
         return 0.0
 
 
-def sentence_log_prob(model: LanguageModel, phrases: Sequence[Phrase]) -> float:
-    """The natural log-probability of the phrases in this order, end of sentence included."""
-    total, state = 0.0, model.start([sorted(phrases)])
-    for phrase in phrases:
-        for word in phrase:
-            total += float(model.log_probs(state, [[word]])[0][0])
-            state = model.advance(state, [word])
-    return total + float(model.log_probs(state, [[model.end]])[0][0])
+def sentence_log_probs(model: LanguageModel, sentences: Sequence[Sequence[Phrase]]) -> list[float]:
+    """The natural log-probability of each sentence's phrases in turn, and then of its end."""
+    words = [[*chain.from_iterable(phrases), model.end] for phrases in sentences]
+    totals, by_length = [0.0] * len(words), sorted(range(len(words)), key=lambda i: len(words[i]))
+    for length, group in groupby(by_length, key=lambda i: len(words[i])):
+        while batch := list(islice(group, 256)):
+            states = model.start([sorted(sentences[i]) for i in batch])
+            for t in range(length):
+                if t:
+                    states = model.advance(states, [words[i][t - 1] for i in batch])
+                log_probs = model.log_probs(states, [[words[i][t]] for i in batch])
+                rows = log_probs.tolist() if hasattr(log_probs, "tolist") else log_probs
+                for i, (log_prob,) in zip(batch, rows, strict=True):
+                    totals[i] += float(log_prob)
+    return totals

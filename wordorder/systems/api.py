@@ -5,7 +5,7 @@ from typing import Any
 
 from wordorder.errors import ModelError
 from wordorder.systems.loader import Model, load_model
-from wordorder.systems.orderer import Options, order_bags
+from wordorder.systems.orderer import Options, Orderer, order_bags
 from wordorder.systems.ordering import Ordering
 from wordorder.text.bags import Bag, Sentence, parse, parse_all
 
@@ -28,6 +28,7 @@ def order_many(
     n_best: int = 1,
     seed: int = 0,
     jobs: int | None = None,
+    device: str | None = None,
 ) -> list[Ordering]:
     """Order many bags at once.
 
@@ -38,25 +39,28 @@ def order_many(
     :param n_best: how many orders to return for each bag, at most `beam`.
     :param seed: decides the places of items that the model cannot tell apart.
     :param jobs: how many threads to use; by default, one a core.
+    :param device: where to put a neural model that is given as a path.
     """
     options = Options(beam, future, paper, n_best, seed, jobs)
-    return list(orderings(parse_all(sentences), model, options))
+    return list(orderings(parse_all(sentences), load_model(model, device), options))
 
 
-def orderings(bags: Sequence[Bag], model: Model, options: Options) -> Iterator[Ordering]:
+def orderings(bags: Sequence[Bag], orderer: Orderer, options: Options) -> Iterator[Ordering]:
     """Each bag's ordering, as soon as it is ready."""
-    for bag, found in zip(bags, order_bags(load_model(model), bags, options), strict=True):
+    for bag, found in zip(bags, order_bags(orderer, bags, options), strict=True):
         yield Ordering.of(bag, found)
 
 
-def score(sentence: Sentence, model: Model = None) -> float:
+def score(sentence: Sentence, model: Model = None, device: str | None = None) -> float:
     """The natural log-probability of a sentence as written, its end included."""
-    return score_many([parse(sentence)], model)[0]
+    return score_many([parse(sentence)], model, device)[0]
 
 
-def score_many(sentences: Iterable[Sentence], model: Model = None) -> list[float]:
+def score_many(
+    sentences: Iterable[Sentence], model: Model = None, device: str | None = None
+) -> list[float]:
     """:func:`score` for many sentences at once."""
-    bags, orderer = parse_all(sentences), load_model(model)
+    bags, orderer = parse_all(sentences), load_model(model, device)
     if not hasattr(orderer, "score"):
         raise ModelError("this model orders words, but gives sentences no probability")
     return list(orderer.score(bags))

@@ -6,7 +6,7 @@ from functools import cache
 
 from wordorder.errors import InputError, warn
 from wordorder.lm.ngram import NGramModel
-from wordorder.lm.protocol import LanguageModel, Phrase, sentence_log_prob
+from wordorder.lm.protocol import LanguageModel, Phrase, sentence_log_probs
 from wordorder.search import compiled, reference
 from wordorder.search.future import FUTURE_COSTS
 from wordorder.search.problem import MEMORY_LIMIT, Found, Problem, Settings
@@ -49,11 +49,11 @@ class BeamOrderer:
         search = compiled if isinstance(self.model, NGramModel) else reference
         return int(search.bytes_needed(problem, settings))
 
-    def score(self, sentences: Sequence[Bag]) -> Iterator[float]:
+    def score(self, sentences: Sequence[Bag]) -> list[float]:
         """The natural log-probability of each sentence as written, its end included."""
         self._warn_of_mismatch(sentences)
         encode = cache(self.model.encode)
-        return (sentence_log_prob(self.model, list(map(encode, items))) for items in sentences)
+        return sentence_log_probs(self.model, [list(map(encode, items)) for items in sentences])
 
     def _warn_of_mismatch(self, bags: Sequence[Bag]) -> None:
         vocabulary = getattr(self.model, "vocabulary", None)

@@ -64,6 +64,12 @@ def save_model(
         (folder / earlier).unlink(missing_ok=True)
 
 
+def check_digest(file: Path) -> None:
+    """For data whose damage would not show when it is read."""
+    if not file.stem.endswith(file_digest(file)[:12]):
+        raise ModelError("the weights are damaged: they do not have the hash in their name", file)
+
+
 def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     if not path.is_file():

@@ -3,6 +3,7 @@
 import os
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from wordorder.corpora.open_wsj import OPEN_WSJ
 from wordorder.errors import ModelError
@@ -14,19 +15,28 @@ from wordorder.systems.beam_orderer import BeamOrderer
 from wordorder.systems.folder import FORMAT, read_manifest
 from wordorder.systems.orderer import Orderer
 from wordorder.text.files import FilePath, cache_folder, cached_folder, open_bytes
+from wordorder.training.devices import choose_device
 
-Model = FilePath | Orderer | LanguageModel | None
+One = FilePath | Orderer | LanguageModel
+Model = One | list[One] | None
 
 
-def load_model(model: Model = None) -> Orderer:
+def load_model(model: Model = None, device: str | None = None) -> Orderer:
     """Open a model folder, an ARPA file or a KenLM binary file, or wrap a language model.
 
-    With no model, this is the 5-gram model of open-wsj, which is built on first use.
+    With no model, this is the 5-gram model of open-wsj, which is built on first use. A list of
+    LSTMs that were trained on the same text gives their average. A neural model is put on
+    `device`: ``cpu``, ``cuda``, ``cuda:N``, or by default a GPU if there is one.
     """
+    if device not in (None, "auto", "cpu"):
+        choose_device(device)  # asking for an absent GPU is an error, whatever the model
     if model is None:
         return _default_model(cache_folder())
+    if isinstance(model, list):
+        members = [load_model(member, device) for member in model]
+        return members[0] if len(members) == 1 else _average(members)
     if isinstance(model, str | os.PathLike):
-        return _load_path(Path(model))
+        return _load_path(Path(model), device)
     if isinstance(model, Orderer):
         return model
     if not hasattr(model, "log_probs"):
@@ -34,19 +44,34 @@ def load_model(model: Model = None) -> Orderer:
     return BeamOrderer(model)
 
 
-def _load_path(path: Path) -> Orderer:
+def _load_path(path: Path, device: str | None = None) -> Orderer:
     if path.is_dir():
         manifest = read_manifest(path)
         if not (file := path / manifest.file).is_file():
             raise ModelError("is missing from the model's folder", file)
         if manifest.kind == "ngram":
             return BeamOrderer(NGramModel(file, manifest.counts))
+        if manifest.kind == "lstm":
+            chosen = choose_device(device)
+            from wordorder.systems import lstm, neural_orderer
+
+            return neural_orderer.NeuralOrderer(lstm.load(file, manifest, chosen))
         raise ModelError(f"this wordorder knows no model of the kind {manifest.kind!r}", path)
     if not path.is_file():
         raise ModelError("there is no such model file or folder", path)
     with open_bytes(path, ModelError) as stream:
         is_binary = stream.read(len(MAGIC)) == MAGIC
     return BeamOrderer(KenLMModel(path) if is_binary else NGramModel(path))
+
+
+def _average(members: list[Orderer]) -> Orderer:
+    models: list[Any] = [getattr(member, "model", None) for member in members]
+    if not models or not all(hasattr(model, "device") for model in models):
+        raise ModelError("only LSTM models can be averaged")
+    from wordorder.lm.neural import Average
+    from wordorder.systems.neural_orderer import NeuralOrderer
+
+    return NeuralOrderer(Average(models))
 
 
 @cache

@@ -1,17 +1,26 @@
 """The functions that users call to train models on their own text."""
 
 import os
+import random
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
+from typing import Any, TypeVar
 
-from wordorder.errors import located
+from wordorder.errors import InputError, located
+from wordorder.lm.lstm_settings import PAPER, Architecture, LSTMSettings
 from wordorder.systems import ngram
+from wordorder.systems.orderer import check_range
 from wordorder.text.bags import Sentence, parse_all, tokens_of
 from wordorder.text.files import FilePath, display_name, read_lines
 from wordorder.text.numbered import NumberedText
 from wordorder.text.vocabulary import MIN_COUNT, Vocabulary, frequent_words
+from wordorder.training.devices import choose_device
+from wordorder.training.schedule import Schedule
 
 Text = FilePath | Iterable[Sentence]
+Sentences = list[list[str]]
+Settings = TypeVar("Settings", Architecture, Schedule, LSTMSettings)
 
 
 def train_ngram(
@@ -21,13 +30,73 @@ def train_ngram(
 
     Numbers, and words seen fewer than `min_count` times, become the paper's placeholders.
     """
-    ngram.train(_numbered(text, min_count), Path(output), order)
+    ngram.train(_numbered(_sentences(text), min_count), Path(output), order)
     return Path(output)
 
 
-def _numbered(text: Text, min_count: int) -> NumberedText:
+def train_lstm(
+    text: Text,
+    output: FilePath,
+    *,
+    valid: Text | None = None,
+    epochs: int | None = None,
+    size: int | None = None,
+    layers: int | None = None,
+    dropout: float | None = None,
+    learning_rate: float | None = None,
+    paper: bool = False,
+    min_count: int = MIN_COUNT,
+    seed: int | None = None,
+    device: str | None = None,
+) -> Path:
+    """Train an LSTM language model, and return its folder. A stopped run resumes.
+
+    Without `valid`, one sentence in twenty, up to 2,000, is held out to choose the best epoch.
+    Settings that are not given are the library's, or with `paper` the authors'.
+    """
+    settings = PAPER if paper else LSTMSettings()
+    architecture = _given(settings.architecture, size=size, layers=layers, dropout=dropout)
+    schedule = _given(settings.schedule, epochs=epochs, rate=learning_rate)
+    settings = _given(settings, architecture=architecture, schedule=schedule, seed=seed)
+    check_range("the number of epochs", schedule.epochs, 1, 10_000)
+    check_range("the size", architecture.size, 1, 8_192)
+    check_range("the number of layers", architecture.layers, 1, 16)
+    check_range("the seed", settings.seed, 0, 2**63 - 1)
+    if not 0 <= architecture.dropout < 1:
+        raise InputError(f"dropout must be at least 0 and below 1, not {dropout}")
+    if not schedule.rate > 0:
+        raise InputError(f"the learning rate must be above 0, not {learning_rate}")
+    chosen = choose_device(device)
+    from wordorder.systems import lstm
+
+    sentences = _sentences(text)
+    training, held_out = _split(sentences) if valid is None else (sentences, _sentences(valid))
+    numbered = _numbered(training, min_count)
+    lstm.train(numbered, numbered.alike(held_out), Path(output), settings, chosen)
+    return Path(output)
+
+
+def _given(settings: Settings, **changes: Any) -> Settings:
+    return replace(settings, **{name: v for name, v in changes.items() if v is not None})
+
+
+def _split(sentences: Sentences) -> tuple[Sentences, Sentences]:
+    if len(sentences) < 100:  # too few to spare any
+        return sentences, sentences
+    held = set(random.Random(0).sample(range(len(sentences)), min(len(sentences) // 20, 2_000)))
+    return [s for i, s in enumerate(sentences) if i not in held], [
+        sentences[i] for i in sorted(held)
+    ]
+
+
+def _sentences(text: Text) -> Sentences:
     if isinstance(text, str | os.PathLike):
         with located(display_name(text)):
-            return _numbered(read_lines(text), min_count)
-    sentences = list(map(tokens_of, parse_all(text)))
+            return _sentences(read_lines(text))
+    if not (sentences := [tokens_of(items) for items in parse_all(text) if items]):
+        raise InputError("there are no words in this text")
+    return sentences
+
+
+def _numbered(sentences: Sentences, min_count: int) -> NumberedText:
     return NumberedText.of(sentences, Vocabulary.keeping(frequent_words(sentences, min_count)))

@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from wordorder.errors import InputError
+from wordorder.text.bags import MARKERS
 from wordorder.text.vocabulary import END, RESERVED, START, START_ID, Vocabulary
 
 
@@ -20,15 +20,24 @@ class NumberedText:
     ids: NDArray[np.int32]
 
     @classmethod
-    def of(cls, sentences: Iterable[Sequence[str]], vocabulary: Vocabulary) -> "NumberedText":
-        """Number the words as they first appear. Empty sentences are left out."""
-        numbers = {word: number for number, word in enumerate(RESERVED)}
+    def of(
+        cls,
+        sentences: Iterable[Sequence[str]],
+        vocabulary: Vocabulary,
+        numbered: Sequence[str] = RESERVED,
+    ) -> "NumberedText":
+        """Number new words as they appear, after those `numbered`. Empty sentences are left out."""
+        numbers = {word: number for number, word in enumerate(numbered)}
         word = cache(vocabulary.word)
         stream = chain.from_iterable((START, *map(word, s), END) for s in sentences if s)
         ids = np.fromiter((numbers.setdefault(w, len(numbers)) for w in stream), np.int32)
-        if not len(ids):
-            raise InputError("there are no words to train on")
         return cls(list(numbers), ids)
+
+    def alike(self, sentences: Iterable[Sequence[str]]) -> "NumberedText":
+        """Other sentences, such as those for validation, in this text's words."""
+        vocabulary = Vocabulary(set(self.words), placeholders=True)
+        known = ([t for t in s if vocabulary.has_markers or t not in MARKERS] for s in sentences)
+        return self.of(known, vocabulary, self.words)
 
     def counts(self) -> dict[str, int]:
         """How often each word is predicted, which ``<s>`` never is."""

@@ -30,6 +30,16 @@ def frequent_words(sentences: Iterable[Sequence[str]], min_count: int = MIN_COUN
     }
 
 
+def topped_up(words: set[str], extra: Iterable[Sequence[str]], types: int) -> set[str]:
+    """Add the extra text's commonest words until there are `types`, counting the markers and
+    the placeholders."""
+    kept = {*words, *PLACEHOLDERS, *MARKERS}
+    counts = Counter(map(composed, chain.from_iterable(extra)))
+    new = [w for w in counts if w not in kept and placeholder(w) != NUMBER and w not in RESERVED]
+    new.sort(key=lambda word: (-counts[word], word))
+    return words.union(new[: max(0, types - len(kept))])
+
+
 class Vocabulary:
     """Turns the user's tokens into the words that a model knows."""
 

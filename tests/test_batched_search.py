@@ -1,0 +1,135 @@
+import copy
+import itertools
+import math
+
+import numpy as np
+import pytest
+import torch
+from conftest import toy_sentences
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import wordorder
+from wordorder.lm.lstm import LSTMModel
+from wordorder.lm.lstm_network import LSTMNetwork
+from wordorder.lm.lstm_settings import Architecture
+from wordorder.lm.neural import Average
+from wordorder.search import batched, padded, reference
+from wordorder.search.future import FutureCost
+from wordorder.search.problem import Problem, Settings
+from wordorder.systems.beam_orderer import problem_for
+from wordorder.systems.neural_orderer import NeuralOrderer
+from wordorder.text.bags import parse
+
+pytestmark = pytest.mark.filterwarnings("ignore::wordorder.WordOrderWarning")
+needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
+WORDS = ["<unk>", "<s>", "</s>", "<sonp>", "<eonp>", "the", "a", "big", "dog", "cat", "saw", "."]
+word = st.sampled_from([*WORDS[5:], "gnu"])
+phrase = st.lists(word, min_size=1, max_size=3).map(" ".join)
+item = word | phrase | phrase.map("<sonp> {} <eonp>".format)
+
+
+def random_model(seed=0, device="cpu", dtype=torch.float64, layers=2):
+    torch.manual_seed(seed)
+    architecture = Architecture(size=8, layers=layers, tied=False, initial_range=1.0)
+    network = LSTMNetwork(len(WORDS), architecture).to(device, dtype)
+    return LSTMModel(network, {word: 3 + n * n for n, word in enumerate(WORDS)})
+
+
+MODELS = [random_model(), Average([random_model(1), random_model(2, layers=1)])]
+
+
+def problem(model, items, future="unigram"):
+    x = problem_for(model, list(map(model.encode, parse(items))), "unigram")
+    costs = np.random.default_rng(0).uniform(-4, 0, (2, len(x.phrases)))
+    futures = {"unigram": x.future, "none": FutureCost(*0 * costs), "random": FutureCost(*costs)}
+    return Problem(x.phrases, x.counts, futures[future])
+
+
+def assert_same(found, expected):
+    assert [list(f.order) for f in found] == [list(e.order) for e in expected]
+    assert [f.score for f in found] == pytest.approx([e.score for e in expected], abs=1e-9)
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(st.lists(item, min_size=1, max_size=7), min_size=1, max_size=3),
+    st.sampled_from(MODELS),
+    st.sampled_from(["none", "unigram", "random"]),
+    st.builds(Settings, st.integers(1, 8), st.booleans(), st.booleans(), st.integers(1, 8)),
+    st.sampled_from([1, 1000, 2**25]),
+)
+def test_batched_equals_reference(monkeypatch, bags, model, future, options, phrase_bytes):
+    monkeypatch.setitem(batched.PHRASE_BYTES, "cpu", phrase_bytes)
+    problems = [problem(model, bag, future) for bag in bags]
+    for x, found in zip(problems, batched.search(model, problems, options), strict=True):
+        assert_same(found, reference.search(model, x, options))
+
+
+@settings(max_examples=30)
+@given(st.lists(item, max_size=5))
+def test_an_unpruned_beam_equals_brute_force(items):
+    orderer = NeuralOrderer(MODELS[0])
+    best = max(wordorder.score_many(itertools.permutations(items), orderer))
+    assert wordorder.order(items, orderer, beam=120).score == pytest.approx(best)
+
+
+def test_the_steps_equal_pytorchs_lstm():
+    model = MODELS[0]
+    words = torch.tensor([model.end, 5, 7, 8, 10, 11, model.end])[:, None]
+    logits, _ = model.network(words[:-1], model.network.zero_state(1))
+    expected = logits[:, 0].log_softmax(1).gather(1, words[1:]).sum().item()
+    assert wordorder.score("the big dog saw .", model) == pytest.approx(expected)
+
+
+def test_an_average_is_of_probabilities():
+    average = MODELS[1]
+    first, second = (m.log_probs(m.start([[]]), [range(12)]).exp() for m in average.members)
+    assert torch.allclose(
+        average.log_probs(average.start([[]]), [range(12)]).exp(), (first + second) / 2
+    )
+
+
+def test_other_lines_and_batch_sizes_change_nothing(monkeypatch):
+    orderer, lines = NeuralOrderer(MODELS[0]), ["", *toy_sentences(40, markers=True), "", "dog"]
+    alone = [wordorder.order(parse(line)[::-1], orderer, 4).text for line in lines]
+    for hypotheses, limit in ((2**10, 2**27), (8, 2**27), (2**10, 10**5)):
+        monkeypatch.setitem(padded.HYPOTHESES, "cpu", hypotheses)
+        monkeypatch.setitem(padded.BATCH_BYTES, "cpu", limit)
+        assert [result.text for result in wordorder.order_many(lines, orderer, 4, jobs=1)] == alone
+
+
+def test_phrases_share_prefixes_and_hopeless_ones_are_dropped():
+    def states_scored(items, beam):
+        model, rows = copy.copy(MODELS[0]), []
+        model.log_probs = lambda s, w: (rows.append(len(s)), MODELS[0].log_probs(s, w))[1]
+        batched.search(model, [problem(model, items, "none")], Settings(beam, False, False))
+        return sum(rows)
+
+    # The start, "the" and "the big" serve both phrases; then three states finish each order.
+    assert states_scored(["the big dog", "the big cat"], beam=2) == 3 + 2 * 3
+    items = ["the", "a", "saw", ".", "big", "dog " * 12]
+    assert states_scored(items, beam=1) < 6 * 12 / 2
+
+
+def test_a_beam_that_cannot_fit_is_refused():
+    with pytest.raises(wordorder.InputError, match="limit is 1 GiB"):
+        wordorder.order("the dog saw a cat", NeuralOrderer(MODELS[0]), beam=10**6)
+
+
+@needs_gpu
+@pytest.mark.parametrize("dtype", [torch.float64, torch.float32])
+def test_a_gpu_finds_the_same_orders_up_to_ties(dtype):
+    lines = [
+        f"{a} {b}" for a, b in zip(toy_sentences(200, 1, True), toy_sentences(200), strict=True)
+    ]
+    cpu, gpu = (
+        wordorder.order_many(lines, NeuralOrderer(random_model(0, device, dtype)), beam=16)
+        for device in ("cpu", "cuda")
+    )
+    same = [
+        a.text == b.text or math.isclose(a.score, b.score, abs_tol=1e-4)
+        for a, b in zip(cpu, gpu, strict=True)
+    ]
+    assert all(same)
+    assert [b.score for b in gpu] == pytest.approx([a.score for a in cpu], abs=1e-4)

@@ -1,0 +1,253 @@
+import json
+import math
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+import torch
+from conftest import assert_refused, toy_sentences
+
+import wordorder
+from wordorder.lm.lstm_settings import PAPER, LSTMSettings
+from wordorder.lm.lstm_training import SentenceObjective, StreamObjective
+from wordorder.text.numbered import NumberedText
+from wordorder.text.vocabulary import Vocabulary
+from wordorder.training import loop
+from wordorder.training.checkpoint import Run
+from wordorder.training.schedule import Schedule
+
+needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
+TEXT = toy_sentences(1500)
+SMALL = {"size": 16, "epochs": 3, "device": "cpu"}
+
+
+@pytest.fixture(scope="module")
+def small(tmp_path_factory):
+    return wordorder.train_lstm(TEXT, tmp_path_factory.mktemp("small"), **SMALL)
+
+
+def weights(folder):
+    (file,) = folder.glob("*.safetensors")
+    return file.read_bytes()
+
+
+def numbered(lines):
+    return NumberedText.of(map(str.split, lines), Vocabulary.keeping("abcdefgh"))
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_gpu)])
+def test_the_defaults_learn_a_toy_grammar_in_five_epochs(cli, tmp_path, device):
+    def sentence(n):
+        one, other = ("dog", "dogs")[n % 2], ("cat", "cats")[n // 2 % 2]
+        return f"the {one} {('sees', 'see')[n % 2]} {('a', 'some')[n // 2 % 2]} old {other} ."
+
+    (tmp_path / "text").write_text("\n".join(map(sentence, range(3000))))
+    trained = cli(
+        "train", "lstm", tmp_path / "text", "-o", tmp_path, "--epochs", 5, "--device", device
+    )
+    assert trained.status == 0
+    gold = "".join(f"{sentence(n)}\n" for n in range(4))
+    assert cli("order", "-m", tmp_path, stdin=cli("shuffle", stdin=gold).out).out == gold
+    scores = cli("score", "-m", tmp_path, stdin=gold).out.split()
+    assert list(map(float, scores)) == pytest.approx([math.log(1 / 4)] * 4, abs=0.5)
+
+
+@pytest.mark.parametrize("paper", [False, True])
+@pytest.mark.parametrize("text", [["a"], ["<s> </s> <unk>", "", "猫 7"], ["a b " * 800]])
+@pytest.mark.filterwarnings("ignore:most words")
+def test_any_text_trains(tmp_path, text, paper):
+    wordorder.train_lstm(text, tmp_path, paper=paper, valid=["<sonp> x <eonp> 1"], **SMALL)
+    assert sorted(wordorder.order("a Z 9", tmp_path)) == ["9", "Z", "a"]
+
+
+@pytest.mark.parametrize("paper", [False, True])
+@pytest.mark.parametrize("saves", [1, 2, 3])
+def test_a_run_stopped_in_mid_epoch_resumes_to_the_same_weights(
+    tmp_path, monkeypatch, paper, saves
+):
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(loop, "STEPS_BETWEEN_LOOKS", 6)
+    unbroken = wordorder.train_lstm(TEXT, tmp_path / "unbroken", paper=paper, **SMALL)
+    save, calls = Run.save, []
+
+    def save_then_stop(run, path):
+        save(run, path)
+        calls.append(path)
+        if len(calls) % saves == 0:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Run, "save", save_then_stop)
+    stops = 0
+    while not (tmp_path / "broken" / "model.json").exists():
+        try:
+            wordorder.train_lstm(TEXT, tmp_path / "broken", paper=paper, **SMALL)
+        except KeyboardInterrupt:
+            stops += 1
+    assert stops >= 2
+    assert weights(tmp_path / "broken") == weights(unbroken)
+    assert len(os.listdir(tmp_path / "broken")) == 2
+
+
+def test_a_killed_process_resumes_to_the_same_weights(tmp_path):
+    (tmp_path / "text").write_text("\n".join(TEXT))
+    command = [sys.executable, "-m", "wordorder", "train", "lstm", tmp_path / "text"]
+    command += ["--size", "32", "--epochs", "12", "--device", "cpu", "-o"]
+    subprocess.run([*command, tmp_path / "unbroken"], check=True, capture_output=True)
+    with subprocess.Popen([*command, tmp_path / "killed"], stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None and not list(tmp_path.glob("killed/checkpoint-*")):
+            time.sleep(0.005)
+        process.kill()
+    assert process.returncode == -signal.SIGKILL
+    resumed = subprocess.run([*command, tmp_path / "killed"], check=True, capture_output=True)
+    assert b"Resuming" in resumed.stderr
+    assert weights(tmp_path / "killed") == weights(tmp_path / "unbroken")
+
+
+def test_the_seed_decides_the_weights_and_leaves_the_callers_alone(small, tmp_path):
+    before = torch.get_rng_state()
+    assert weights(wordorder.train_lstm(TEXT, tmp_path, seed=1, **SMALL)) != weights(small)
+    assert weights(wordorder.train_lstm(TEXT, tmp_path, seed=0, **SMALL)) == weights(small)
+    assert torch.equal(before, torch.get_rng_state())
+
+
+class Scripted(loop.Objective):
+    """Its one weight climbs by 1 an epoch; its validation losses are given."""
+
+    def __init__(self, losses):
+        super().__init__()
+        self.weight, self.losses = torch.nn.Parameter(torch.zeros(1)), iter(losses)
+
+    def batches(self, epoch, generator):
+        return [None]
+
+    def loss(self, batch):
+        return -self.weight.sum()
+
+    def validation_loss(self):
+        return next(self.losses)
+
+
+def fit_scripted(losses, checkpoint, patience=2):
+    schedule = Schedule(6, "sgd", 1, 0, clip=9, steps=(9, 1), patience=patience)
+    return loop.fit(lambda: Scripted(losses), schedule, checkpoint, torch.device("cpu"), 0)
+
+
+@pytest.mark.parametrize(("patience", "epochs", "kept"), [(2, 4, 2), (None, 6, 6)])
+def test_early_stopping_keeps_the_best_epoch(tmp_path, patience, epochs, kept):
+    objective, history = fit_scripted([5, 3, 4, 4, 1, 2], tmp_path / "checkpoint", patience)
+    assert (len(history), objective.weight.item()) == (epochs, kept)
+
+
+def test_divergence_leaves_the_checkpoint_intact(tmp_path):
+    with pytest.raises(wordorder.TrainingError, match="diverged in epoch 3"):
+        fit_scripted([5, 4, math.nan], tmp_path / "checkpoint")
+    _, history = fit_scripted([3, 2, 1, 0], tmp_path / "checkpoint")
+    assert [epoch["valid"] for epoch in history] == [5, 4, 3, 2, 1, 0]
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda b: b[:-1] + bytes([b[-1] ^ 1]), lambda b: b[:99], lambda b: b""]
+)
+def test_damaged_weights_and_checkpoints(cli, small, tmp_path, damage):
+    (file,) = shutil.copytree(small, tmp_path / "model").glob("*.safetensors")
+    file.write_bytes(damage(file.read_bytes()))
+    assert_refused(cli("order", "-m", file.parent, stdin="a"), file.name, "damaged")
+
+    fit_scripted(range(9), checkpoint := tmp_path / "checkpoint")
+    checkpoint.write_bytes(damaged := damage(checkpoint.read_bytes()))
+    with pytest.raises(wordorder.ModelError, match=r"checkpoint: .*damaged.*delete it"):
+        fit_scripted(range(9), checkpoint)
+    assert checkpoint.read_bytes() == damaged
+
+
+def test_settings_that_do_not_fit_the_weights(cli, small, tmp_path):
+    path = shutil.copytree(small, tmp_path / "model") / "model.json"
+    manifest = json.loads(path.read_bytes())
+    manifest["settings"]["architecture"]["size"] += 1
+    path.write_text(json.dumps(manifest))
+    assert_refused(cli("order", "-m", path.parent, stdin="a"), "do not fit")
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--learning-rate", 1e6], "diverged"),
+        (["--device", "cuda:99"], "no device cuda:99"),
+        (["--device", "tpu"], "auto, cpu, cuda"),
+        (["--epochs", 0], "epochs"),
+        (["--dropout", 1], "dropout"),
+    ],
+)
+def test_failed_training_leaves_the_earlier_model(cli, small, tmp_path, flags, cause):
+    folder = shutil.copytree(small, tmp_path / "model")
+    outcome = cli("train", "lstm", "-", "-o", folder, "--size", 16, *flags, stdin="\n".join(TEXT))
+    assert_refused(outcome, cause)
+    assert weights(folder) == weights(small)
+
+
+def test_averaging_from_the_command_line(cli, small, toy_folder, tmp_path):
+    line = TEXT[0]
+    assert float(cli("score", "-m", small, "-m", small, stdin=line).out) == pytest.approx(
+        wordorder.score(line, small), abs=1e-4
+    )
+    other = wordorder.train_lstm(["x y"] * 3, tmp_path, **SMALL)
+    assert_refused(cli("order", "-m", small, "-m", other, stdin=line), "same text")
+    assert_refused(cli("order", "-m", small, "-m", toy_folder, stdin=line), "only LSTM")
+    assert_refused(cli("order", "-m", toy_folder, "--device", "cuda:99", stdin=line), "no device")
+
+
+def test_the_papers_schedule():
+    rates = [PAPER.schedule.rate_at(epoch, 0.5) for epoch in range(PAPER.schedule.epochs)]
+    assert rates == pytest.approx([1] * 11 + [1.5**-n for n in range(1, 20)])
+
+
+def test_the_papers_stream():
+    text = numbered(["a b c d e f g h"] * 100)
+    objective = StreamObjective(text, text, PAPER, 0).eval()
+    assert objective.columns.shape == (45, 20)
+    assert list(objective.batches(0, None)) == [0, 35]
+    assert [objective.loss_weight(batch) for batch in (0, 35)] == [35, 9]
+    assert all(0.015 < p.abs().max() <= 0.02 for p in objective.parameters())
+
+    # Two batches with the state carried over are one long one.
+    total = sum(objective.loss(batch) * objective.loss_weight(batch) for batch in (0, 35))
+    words, network = torch.tensor(objective.columns).long(), objective.network
+    logits, state = network(words[:-1], network.zero_state(20))
+    expected = -logits.log_softmax(2).gather(2, words[1:, :, None]).sum() / 20
+    assert total.item() == pytest.approx(expected.item())
+    assert torch.allclose(objective.carried, state, atol=1e-7)
+
+
+def test_each_sentence_comes_once_an_epoch_and_extra_text_stops():
+    text = numbered(["a " * (1 + n % 9) for n in range(50)])
+    settings = LSTMSettings(schedule=Schedule(epochs=3), batch_tokens=20, epochs_without_extra=1)
+    objective, generator = SentenceObjective(text, text, settings, 30), np.random.default_rng(0)
+    assert sorted(np.concatenate(objective.batches(1, generator))) == list(range(50))
+    assert sorted(np.concatenate(objective.batches(2, generator))) == list(range(30, 50))
+
+
+def test_the_validation_loss_is_that_of_the_saved_model(tmp_path, caplog):
+    valid = toy_sentences(50, seed=5)
+    with caplog.at_level("INFO", "wordorder"):
+        wordorder.train_lstm(TEXT, tmp_path, valid=valid, **SMALL)
+    tokens = sum(len(line.split()) + 1 for line in valid)
+    best = min(record.args[-1] for record in caplog.records)
+    assert -sum(wordorder.score_many(valid, tmp_path)) / tokens == pytest.approx(best, abs=1e-4)
+
+
+@needs_gpu
+@pytest.mark.parametrize("paper", [False, True])
+def test_a_run_begun_on_a_gpu_resumes_and_loads_anywhere(tmp_path, monkeypatch, paper):
+    options = {**SMALL, "device": "cuda", "paper": paper}
+    with monkeypatch.context() as patch:
+        patch.setattr("wordorder.systems.lstm.save_model", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            wordorder.train_lstm(TEXT, tmp_path, **options)
+    wordorder.train_lstm(TEXT, tmp_path, **options)
+    cpu, gpu = (wordorder.score_many(TEXT[:50], tmp_path, device) for device in ("cpu", "cuda"))
+    assert gpu == pytest.approx(cpu, abs=1e-3)

@@ -1,0 +1,54 @@
+"""A trained LSTM as the search uses it: one word at a time, for many hypotheses."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, sigmoid, tanh
+
+from wordorder.lm.lstm_network import LSTMNetwork
+from wordorder.lm.neural import NeuralModel
+from wordorder.lm.protocol import Phrase
+
+#: How many logits to hold at once: on a CPU, few enough to stay in its cache.
+LOGITS = {"cpu": 2**21, "cuda": 2**27}
+
+
+class LSTMModel(NeuralModel):
+    """A state is each layer's cell and hidden vector, side by side."""
+
+    def __init__(self, network: LSTMNetwork, counts: Mapping[str, int]) -> None:
+        super().__init__(counts, network.bias.device)
+        self.network, self.size = network.eval().requires_grad_(False), network.architecture.size
+        self.layers = [
+            (w["weight_ih_l0"].T, w["weight_hh_l0"].T, w["bias_ih_l0"] + w["bias_hh_l0"])
+            for w in (layer.state_dict() for layer in network.layers)
+        ]
+        # The first layer's W x + b depends on the word alone, so it is worked out once.
+        W, _, b = self.layers[0]
+        self.word_gates = torch.addmm(b, network.embedding, W)
+
+    def start(self, bags: Sequence[Sequence[Phrase]]) -> Tensor:
+        """As in the authors' decoder: zeros, fed one end of sentence."""
+        zeros = self.word_gates.new_zeros(len(bags), 2 * len(self.layers) * self.size)
+        return self.advance(zeros, [self.end] * len(bags))
+
+    def advance(self, states: Tensor, words: Any) -> Tensor:
+        vectors = torch.split(states, self.size, dim=1)
+        new: list[Tensor] = []
+        for (W, U, b), c, h in zip(self.layers, vectors[::2], vectors[1::2], strict=True):
+            if new:
+                gates = torch.addmm(b, new[-1], W)
+            else:
+                gates = self.word_gates.index_select(0, torch.as_tensor(words, device=self.device))
+            i, f, g, o = gates.addmm_(h, U).chunk(4, dim=1)
+            c = sigmoid(f) * c + sigmoid(i) * tanh(g)
+            new += [c, sigmoid(o) * tanh(c)]
+        return torch.cat(new, dim=1)
+
+    def log_probs(self, states: Tensor, candidates: Any) -> Tensor:
+        E, b = self.network.output, self.network.bias
+        top, words = states[:, -self.size :], torch.as_tensor(candidates, device=self.device)
+        rows = max(64, LOGITS[self.device.type] // len(b))
+        blocks = zip(torch.split(top, rows), torch.split(words, rows), strict=True)
+        return torch.cat([torch.addmm(b, h, E.T).log_softmax(1).gather(1, w) for h, w in blocks])

@@ -1,0 +1,48 @@
+"""The LSTM as it is trained: whole sequences at a time, with dropout."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from wordorder.lm.lstm_settings import Architecture
+
+
+class LSTMNetwork(nn.Module):
+    def __init__(self, words: int, architecture: Architecture) -> None:
+        super().__init__()
+        self.architecture, size = architecture, architecture.size
+        self.embedding = nn.Parameter(torch.empty(words, size).uniform_(-0.1, 0.1))
+        self.layers = nn.ModuleList(nn.LSTM(size, size) for _ in range(architecture.layers))
+        self.untied = None if architecture.tied else nn.Parameter(self.embedding.detach().clone())
+        self.bias = nn.Parameter(torch.zeros(words))
+        if limit := architecture.initial_range:
+            for parameter in self.parameters():
+                nn.init.uniform_(parameter, -limit, limit)
+
+    @property
+    def output(self) -> Tensor:
+        return self.embedding if self.untied is None else self.untied
+
+    def zero_state(self, batch: int) -> Tensor:
+        """Indexed [layer, hidden or cell, sentence, unit]."""
+        return self.bias.new_zeros(len(self.layers), 2, batch, self.architecture.size)
+
+    def forward(self, words: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
+        """From words [step, sentence], the logits of each next word, and the last state."""
+        drop, x = self.architecture, functional.embedding(words, self.embedding)
+        if self.training and drop.word_dropout:
+            x = x * functional.dropout(torch.ones_like(self.bias), drop.word_dropout)[words, None]
+        states = []
+        for layer, (h, c) in zip(self.layers, state, strict=True):
+            weights = {}
+            if self.training and drop.weight_dropout:
+                recurrent = layer.get_parameter("weight_hh_l0")
+                weights["weight_hh_l0"] = functional.dropout(recurrent, drop.weight_dropout)
+            arguments = self._dropped(x), (h[None], c[None])
+            x, (h, c) = torch.func.functional_call(layer, weights, arguments)
+            states.append(torch.cat([h, c]))
+        return functional.linear(self._dropped(x), self.output, self.bias), torch.stack(states)
+
+    def _dropped(self, x: Tensor) -> Tensor:
+        ones = torch.ones_like(x[:1] if self.architecture.same_mask else x)
+        return x * functional.dropout(ones, self.architecture.dropout, self.training)

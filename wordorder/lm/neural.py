@@ -1,0 +1,57 @@
+"""What the batched search asks of a model, and the average of several such models."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from wordorder.errors import ModelError
+from wordorder.lm.kneser_ney import unigram_log_probs
+from wordorder.lm.protocol import LanguageModel, Phrase
+from wordorder.text.bags import Item
+from wordorder.text.vocabulary import END_ID, Vocabulary
+
+
+class NeuralModel(LanguageModel):
+    """A model whose words are numbers and whose states are the rows of one tensor. Its methods
+    take words as tensors or lists, and return tensors."""
+
+    end = END_ID
+
+    def __init__(self, counts: Mapping[str, int], device: torch.device) -> None:
+        self.counts, self.device = counts, device
+        self.ids = {word: number for number, word in enumerate(counts)}
+        self.vocabulary = Vocabulary(self.ids, placeholders=True)
+        self.unigrams = list(unigram_log_probs(counts).values())
+
+    def encode(self, item: Item) -> Phrase:
+        return tuple(self.ids[word] for word in self.vocabulary.words(item))
+
+    def unigram_log_prob(self, word: int) -> float:
+        return self.unigrams[word]
+
+
+class Average(NeuralModel):
+    """The mean of several models' next-word probabilities. A state is theirs side by side."""
+
+    def __init__(self, members: Sequence[NeuralModel]) -> None:
+        first = members[0]
+        if any(m.ids != first.ids or m.device != first.device for m in members):
+            raise ModelError("models can be averaged only if they were trained on the same text")
+        super().__init__(first.counts, first.device)
+        self.members = members
+        self.widths = [member.start([[]]).shape[1] for member in members]
+
+    def start(self, bags: Sequence[Sequence[Phrase]]) -> Tensor:
+        return torch.cat([member.start(bags) for member in self.members], dim=1)
+
+    def advance(self, states: Tensor, words: Any) -> Tensor:
+        parts = zip(self.members, torch.split(states, self.widths, dim=1), strict=True)
+        return torch.cat([member.advance(part, words) for member, part in parts], dim=1)
+
+    def log_probs(self, states: Tensor, candidates: Any) -> Tensor:
+        parts = zip(self.members, torch.split(states, self.widths, dim=1), strict=True)
+        each = torch.stack([member.log_probs(part, candidates) for member, part in parts])
+        return each.logsumexp(dim=0) - math.log(len(self.members))

@@ -1,0 +1,54 @@
+"""A neural language model as an orderer, through the batched search."""
+
+from collections.abc import Iterator, Sequence
+
+import torch
+
+from wordorder.errors import WordOrderError
+from wordorder.lm.neural import NeuralModel
+from wordorder.search import batched, padded, reference
+from wordorder.search.problem import Found, Problem, Settings
+from wordorder.systems.beam_orderer import BeamOrderer
+from wordorder.systems.orderer import Options
+
+#: Sentences are sorted by length within windows of this many batches, so results keep coming.
+BATCHES_IN_A_WINDOW = 16
+
+
+class NeuralOrderer(BeamOrderer):
+    model: NeuralModel
+
+    def __init__(self, model: NeuralModel) -> None:
+        super().__init__(model)
+        self.state_bytes: int = model.start([[]]).nbytes
+
+    def search(
+        self, problems: Sequence[Problem], settings: Settings, options: Options
+    ) -> Iterator[list[Found]]:
+        a_batch = max(1, padded.HYPOTHESES[self.model.device.type] // settings.beam)
+        window = BATCHES_IN_A_WINDOW * a_batch
+        for first in range(0, len(problems), window):
+            yield from self._search_window(problems[first : first + window], settings, options.jobs)
+
+    def _search_window(
+        self, problems: Sequence[Problem], settings: Settings, jobs: int | None
+    ) -> list[list[Found]]:
+        model, threads = self.model, torch.get_num_threads()
+        found: dict[int, list[Found]] = {}
+        torch.set_num_threads(jobs or threads)
+        try:
+            for batch in padded.batches(problems, settings.beam, self.state_bytes, model.device):
+                results = batched.search(model, [problems[i] for i in batch], settings)
+                found.update(zip(batch, results, strict=True))
+        except torch.OutOfMemoryError:
+            cause = f"{model.device} is out of memory; try a narrower beam, or the device cpu"
+            raise WordOrderError(cause) from None
+        finally:
+            torch.set_num_threads(threads)
+        # What is left is empty, and needs no search.
+        return [
+            found.get(i) or reference.search(model, p, settings) for i, p in enumerate(problems)
+        ]
+
+    def bytes_needed(self, problem: Problem, settings: Settings) -> int:
+        return padded.bytes_needed([problem], settings.beam, self.state_bytes)

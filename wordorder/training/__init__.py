@@ -1,0 +1,1 @@
+"""The one PyTorch training loop: devices, schedules, checkpoints, early stopping."""
