@@ -19,6 +19,6 @@ sphinx:
     default_role: code
     myst_heading_anchors: 2
     html_static_path: [book/_static]
-    html_css_files: [tables.css]
+    html_css_files: [book.css]
     html_theme_options:
       navbar_persistent: []  # or the theme shows two search boxes

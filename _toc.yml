@@ -7,6 +7,9 @@ parts:
       - file: book/executed/ngram
       - file: book/executed/algorithm
       - file: book/executed/beams
+      - file: book/executed/lstm
+      - file: book/executed/more_data
+      - file: book/executed/speed
       - file: book/executed/table1
       - file: book/executed/table2
   - caption: Manual

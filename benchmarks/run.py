@@ -1,13 +1,11 @@
 """``make bench``: each figure beside its baseline or its limit, measured in the same run."""
 
 import math
-import os
-import subprocess
-import sys
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
+
+import lstm
+from measuring import best_time, command, report
 
 import wordorder
 from wordorder.experiments.store import processor
@@ -15,30 +13,6 @@ from wordorder.search import compiled
 from wordorder.search.problem import Settings
 from wordorder.systems.beam_orderer import problem_for
 from wordorder.text.files import read_lines
-
-
-def best_time(work: Callable[[], object], repeats: int = 3) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
-def command(*arguments: object) -> tuple[float, float]:
-    """The seconds and peak megabytes of a ``wordorder`` command."""
-    start = time.perf_counter()
-    line = [sys.executable, "-m", "wordorder", *map(str, arguments)]
-    _, status, usage = os.wait4(subprocess.Popen(line, stdout=subprocess.DEVNULL).pid, 0)
-    if status:
-        raise SystemExit(f"{' '.join(line)} failed")
-    unit = 1 if sys.platform == "darwin" else 1024
-    return time.perf_counter() - start, usage.ru_maxrss * unit / 1e6
-
-
-def report(what: str, figure: str, target: str, met: bool) -> None:
-    print(f"{what}: {figure} (target {target}: {'met' if met else 'MISSED'})", flush=True)
 
 
 def training(data: Path) -> None:
@@ -92,5 +66,5 @@ if __name__ == "__main__":
     print(processor())
     with tempfile.TemporaryDirectory() as scratch:
         command("data", "open-wsj", scratch)
-        for benchmark in (training, start_up, ngram_search):
+        for benchmark in (training, start_up, ngram_search, lstm.run):
             benchmark(Path(scratch))

@@ -50,7 +50,7 @@ def test_steps_run_once_unless_recomputed(raw_data):
 
 def test_a_retrained_model_drops_its_earlier_results(tmp_path):
     store, recipe = Store(tmp_path), Recipe("step", 1, {}, ())
-    store.put("model", recipe, Result.of(lambda: 1, weights="first"))
+    store.put("model", recipe, Result.of(lambda: 1, {"model": "first"}))
     store.drop_other_weights("model", "first")
     assert store.get("model", recipe).value == 1
     store.drop_other_weights("model", "second")
@@ -58,7 +58,7 @@ def test_a_retrained_model_drops_its_earlier_results(tmp_path):
 
 
 def test_the_published_tables_redraw_without_training(clone, monkeypatch):
-    monkeypatch.delattr(Experiment, "_open")
+    monkeypatch.delattr("wordorder.experiments.trained.TrainedModels.train")
     before = (clone / "results/open/scores.csv").read_bytes()
     cells = [*table_1(Experiment("open")).scores, *table_2(Experiment("open")).scores]
     assert (clone / "results/open/scores.csv").read_bytes() == before
@@ -137,7 +137,7 @@ def test_every_notebook_runs_at_the_quick_size(clone, cli):
 
 
 def test_run_refuses_what_it_cannot_do(clone, cli):
-    assert_refused(cli("run", "table2", "-p", "beam", "3"), "'beam'", "beams, profile, recompute")
+    assert_refused(cli("run", "table2", "-p", "beam", "3"), "'beam'", "beams, device")
     assert_refused(cli("run", "table9"), "table9", "table1")
     assert_refused(cli("run", "--profile", "huge"), "quick, open, paper")
 

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 from wordorder.errors import DataError
 from wordorder.text.bags import Bag, Item, line_of, parse_all, shuffle_all, tokens_of, words_of
@@ -15,6 +16,7 @@ SPLITS = ("train", "valid", "test")
 TASKS = ("words", "bnps")
 SHUFFLE_SEED = 1776  # the authors'
 
+Each = TypeVar("Each")
 Splits = Mapping[str, Sequence[Bag]]
 
 
@@ -73,7 +75,7 @@ def digest_of(files: Mapping[str, bytes]) -> str:
     return hashlib.sha256("".join(lines).encode()).hexdigest()
 
 
-def evenly_spaced(sentences: list[list[Item]], count: int | None) -> list[list[Item]]:
+def evenly_spaced(sentences: list[Each], count: int | None) -> list[Each]:
     if count is None or count >= len(sentences):
         return sentences
     return [sentences[n * len(sentences) // count] for n in range(count)]

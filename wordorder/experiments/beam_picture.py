@@ -20,7 +20,7 @@ def plot_beams(sentence: Sentence, model: Orderer, beam: int = 3, future: str = 
     places = {b.y: (m, -k) for m, column in enumerate(beams) for k, b in enumerate(column)}
     best = beams[-1][0].y
 
-    figure = new_figure(1.3 * len(beams), 0.75 * beam + 0.5)
+    figure = new_figure(1.05 * len(beams), 0.7 * beam + 0.5)
     axes = figure.subplots()
     for hypothesis in (b for column in beams for b in column):
         y = hypothesis.y

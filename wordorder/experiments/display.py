@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from html import escape
 
 from wordorder.experiments.scores import Score, published
+from wordorder.lm.lstm_settings import LSTMSettings
 from wordorder.metrics.intervals import Difference
 
 #: A row's labels, then its cells. None leaves a cell blank.
@@ -56,6 +57,8 @@ def _number(score: Score | None) -> str:
         return f"{score.value:+.1f}"
     if score.metric.endswith("error"):
         return f"{score.value:.1e}"
+    if score.metric.startswith("milliseconds"):
+        return f"{score.value:,.{0 if score.value >= 10 else 1 if score.value >= 1 else 2}f}"
     is_count = score.low is None and score.value.is_integer()
     return f"{score.value:,.{0 if is_count else 1 if score.value >= 1 else 2}f}"
 
@@ -65,7 +68,7 @@ def _cell(score: Score | None) -> str:
     if score and score.low is not None:
         lines = [f"<b>{lines[0]}</b>", f"<small>{score.low:.1f} to {score.high:.1f}</small>"]
     if score and (theirs := published(score)):
-        lines.append(f"<small><i>paper, PTB: {theirs:.1f}</i></small>")
+        lines.append(f"<small><i>PTB {theirs:.1f}</i></small>")
     return _tag("td", "<br>".join(lines), right=True)
 
 
@@ -82,7 +85,27 @@ def show_source(*names: str) -> None:
     say("````python\n" + "\n\n".join(sources) + "````")
 
 
-def describe_gap(gap: Difference) -> str:
+def describe_gap(gap: Difference | None) -> str:
     """A paired difference in words that stay true whatever it is."""
+    if gap is None:
+        return "an unknown amount (not run)"
     verdict = "a gain" if gap.low > 0 else "a loss" if gap.high < 0 else "no clear difference"
     return f"{gap.value:+.1f} BLEU ({gap.low:+.1f} to {gap.high:+.1f}: {verdict})"
+
+
+def describe_settings(settings: LSTMSettings) -> str:
+    shape, schedule = settings.architecture, settings.schedule
+    dropouts = {
+        "units": shape.dropout,
+        "words": shape.word_dropout,
+        "recurrent weights": shape.weight_dropout,
+    }
+    dropout = ", ".join(f"{p:g} of {what}" for what, p in dropouts.items() if p)
+    optimizer = {"adamw": "AdamW", "sgd": "SGD"}[schedule.optimizer]
+    last = settings.epochs_without_extra
+    return (
+        f"{shape.layers} × {shape.size} units with {'tied' if shape.tied else 'untied'} "
+        f"embeddings; {f'dropout of {dropout}' if dropout else 'no dropout'}; {optimizer} at a "
+        f"rate of up to {schedule.rate:g}, for {schedule.epochs} epochs"
+        f"{f' (the last {last} on the treebank alone)' * bool(last)}"
+    )

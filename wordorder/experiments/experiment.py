@@ -2,27 +2,25 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from wordorder.corpora.corpus import Corpus, evenly_spaced
 from wordorder.corpora.named import load_corpus
 from wordorder.errors import InputError
+from wordorder.experiments.extra_text import ExtraText
 from wordorder.experiments.models import Model
 from wordorder.experiments.profiles import checkout, profile_named
 from wordorder.experiments.scores import Score, record_scores
-from wordorder.experiments.store import Recipe, Result, Store, read_result, write_result
+from wordorder.experiments.store import Recipe, Result, Store
 from wordorder.experiments.systems import System
+from wordorder.experiments.trained import TrainedModels
 from wordorder.metrics.intervals import Difference, Estimate
 from wordorder.systems.api import score_many
 from wordorder.systems.evaluation import bleu, bleu_difference
-from wordorder.systems.folder import read_manifest
-from wordorder.systems.loader import load_model
 from wordorder.systems.orderer import Options, Orderer, order_bags
 from wordorder.text.bags import Item, tokens_of
-from wordorder.text.files import cache_folder, locked
+from wordorder.text.files import cache_folder
 
 SPLIT_NAMES = {"train": "training", "valid": "validation", "test": "test"}
 
@@ -30,20 +28,35 @@ SPLIT_NAMES = {"train": "training", "valid": "validation", "test": "test"}
 class Experiment:
     """Steps run only when their result is not stored, or `recompute` is set.
 
-    `source` is the folder of the user's Penn Treebank, for the ``paper`` profile.
+    For the ``paper`` profile, `source` is the folder of the user's Penn Treebank and `gigaword`
+    a file of extra text. Neural models run on `device`.
     """
 
-    def __init__(self, profile: str = "quick", recompute: bool = False, source: str = "") -> None:
+    def __init__(
+        self,
+        profile: str = "quick",
+        recompute: bool = False,
+        source: str = "",
+        gigaword: str = "",
+        device: str = "auto",
+    ) -> None:
         if not isinstance(recompute, bool):
             raise InputError(f"recompute must be True or False, not {recompute!r}")
         self.profile, self.source = profile_named(profile), source
+        if gigaword and self.profile.corpus != "ptb":
+            raise InputError("only the paper profile takes a gigaword file")
+        self.gigaword, self.device = gigaword, device
         home = (checkout() if self.profile.published else None) or cache_folder()
         self.store = Store(home / "results" / profile, recompute)
-        self._opened: dict[str, tuple[Orderer, str, Result]] = {}
+        self.trained = TrainedModels(self)
 
     @cached_property
     def corpus(self) -> Corpus:
         return load_corpus(self.profile.corpus, self.source)
+
+    @cached_property
+    def extra_text(self) -> ExtraText:
+        return ExtraText(self.corpus, self.profile, self.gigaword)
 
     def sentences(self, split: str, task: str, kind: str = "gold") -> list[list[Item]]:
         """The split's sentences that this profile evaluates on."""
@@ -62,32 +75,21 @@ class Experiment:
 
     def model(self, model: Model, task: str) -> Orderer:
         """The trained model. Weights live in the user's cache, and never with the results."""
-        return self._open(model, task)[0]
+        return self.trained.open(model, task, self.device).orderer
 
-    def model_folder(self, model: Model, task: str) -> Path:
-        return cache_folder() / "models" / model.recipe(self, task).key
-
-    def _open(self, model: Model, task: str) -> tuple[Orderer, str, Result]:
-        recipe = model.recipe(self, task)
-        if recipe.key not in self._opened:
-            folder = self.model_folder(model, task)
-            report = folder / "training.json"
-            with locked(recipe.key):
-                if not report.exists():
-                    write_result(report, recipe, Result.of(lambda: model.train(self, task, folder)))
-            weights, orderer = read_manifest(folder).file, load_model(folder)
-            self.store.drop_other_weights(recipe.key, weights)
-            list(order_bags(orderer, [[]], Options()))  # compile now, so that no step is charged
-            self._opened[recipe.key] = orderer, weights, read_result(report)
-        return self._opened[recipe.key]
+    def runs(self, *systems: System) -> bool:
+        return all(system.model.runs(self, system.beam) for system in systems)
 
     def training(self, model: Model, task: str) -> Result:
         """What the model's training reported, and how long it took."""
         recipe = model.recipe(self, task)
-        if stored := self.store.get(recipe.key, recipe):
-            return stored
-        _, weights, report = self._open(model, task)
-        return self.store.put(recipe.key, recipe, replace(report, weights=weights))
+        return self.store.result(recipe.key, recipe, lambda: self.trained.train(model, task))
+
+    def extra_text_report(self) -> dict[str, Any]:
+        extra = self.extra_text
+        return dict(
+            self.store.result("corpora", extra.recipe, lambda: Result.of(extra.report)).value
+        )
 
     def measure(
         self,
@@ -97,19 +99,21 @@ class Experiment:
         parameters: dict[str, Any],
         compute: Callable[[Orderer], Any],
         version: int = 1,
+        device: str | None = None,
     ) -> Result:
         """A cached step that uses a trained model."""
         group = model.recipe(self, task).key
         recipe = Recipe(step, version, {**parameters, "sample": self.profile.sentences}, (group,))
-        if stored := self.store.get(group, recipe):
-            return stored
-        orderer, weights, _ = self._open(model, task)
-        return self.store.put(group, recipe, Result.of(lambda: compute(orderer), weights))
+
+        def run() -> Result:
+            opened = self.trained.open(model, task, device or self.device)
+            return Result.of(lambda: compute(opened.orderer), opened.weights, opened.gpu)
+
+        return self.store.result(group, recipe, run)
 
     def decoding(self, system: System, task: str, split: str) -> Result:
         """The system's order of each shuffled sentence, as indices, and its scores."""
-        search = {"beam": system.beam, "future": system.future, "paper": system.paper, "seed": 0}
-        options = Options(**search)  # type: ignore[arg-type]
+        options = Options(**system.search)
         bags = self.sentences(split, task, "shuffled")
 
         def decode(orderer: Orderer) -> dict[str, Any]:
@@ -120,7 +124,20 @@ class Experiment:
             }
 
         step = f"order-{split}-{system.beam}"
-        return self.measure(system.model, task, step, {"split": split, **search}, decode)
+        return self.measure(system.model, task, step, {"split": split, **system.search}, decode)
+
+    def cpu_timing(self, system: System, task: str) -> Result:
+        """The time to order a few validation sentences on the CPU; the value is how many."""
+        bags = evenly_spaced(
+            self.sentences("valid", task, "shuffled"), self.profile.timed_sentences
+        )
+        bags *= 1 if system.model.neural else 50  # or it would be over too soon to time
+
+        def decode(orderer: Orderer) -> int:
+            return len(list(order_bags(orderer, bags, Options(**system.search))))
+
+        step, parameters = f"time-{system.beam}", {"sentences": len(bags), **system.search}
+        return self.measure(system.model, task, step, parameters, decode, device="cpu")
 
     def outputs(self, system: System, task: str, split: str) -> list[list[Item]]:
         orders = self.decoding(system, task, split).value["orders"]
@@ -130,8 +147,10 @@ class Experiment:
     def bleu(self, system: System, task: str, split: str) -> Estimate:
         return bleu(self.outputs(system, task, split), self.sentences(split, task))
 
-    def gap(self, first: System, second: System, task: str, split: str) -> Difference:
-        """The BLEU of `first` minus that of `second`, by the paired bootstrap."""
+    def gap(self, first: System, second: System, task: str, split: str) -> Difference | None:
+        """The BLEU of `first` minus that of `second`, by the paired bootstrap; None if not run."""
+        if not self.runs(first, second):
+            return None
         outputs = self.outputs(first, task, split), self.outputs(second, task, split)
         return bleu_difference(*outputs, self.sentences(split, task))
 

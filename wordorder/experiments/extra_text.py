@@ -28,7 +28,14 @@ class ExtraText:
     file: str = ""
 
     @property
+    def available(self) -> bool:
+        """Nothing stands in for Gigaword beside the real Penn Treebank."""
+        return bool(self.file) or self.corpus.name != "ptb"
+
+    @property
     def description(self) -> str:
+        if not self.available:
+            return "+GW is not run, as the parameter gigaword names no file."
         if self.file:
             return "+GW adds the extra text that was given."
         amount = "a sample of " * bool(self.profile.extra_sentences)

@@ -1,33 +1,54 @@
 """The models that the book trains: a recipe for each, and how to follow it."""
 
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from wordorder.experiments.store import Recipe
+from wordorder.lm.lstm_settings import LSTMSettings
 from wordorder.systems import ngram
+from wordorder.text.bags import tokens_of
+from wordorder.training.devices import choose_device
 
 if TYPE_CHECKING:
     from wordorder.experiments.experiment import Experiment
 
 
-class Model(Protocol):
+class Model(ABC):
+    neural: ClassVar[bool] = False
+
+    @property
+    def members(self) -> tuple["Model", ...]:
+        """The trained models whose average this one is, if it is not trained itself."""
+        return ()
+
+    @abstractmethod
     def name(self, beam: int | None = None) -> str:
         """The paper's name for the model, or for its system at a beam: ``NGram-64``."""
 
+    @abstractmethod
     def recipe(self, experiment: "Experiment", task: str) -> Recipe: ...
 
     def train(self, experiment: "Experiment", task: str, folder: Path) -> Any:
         """Save the model in `folder`, and return whatever the book tells of its training."""
+        raise TypeError(f"{self.name()} is made of other models")
+
+    def runs(self, experiment: "Experiment", beam: int = 1) -> bool:
+        """False where the profile lacks the data or the time, and cells show as not run."""
+        return True
+
+
+def _at(beam: int | None) -> str:
+    return f"-{beam}" if beam else ""
 
 
 @dataclass(frozen=True)
-class NGram:
+class NGram(Model):
     order: int = 5
 
     def name(self, beam: int | None = None) -> str:
-        name = "NGram" if self.order == 5 else f"{self.order}Gram"
-        return f"{name}-{beam}" if beam else name
+        return f"{'N' if self.order == 5 else self.order}Gram{_at(beam)}"
 
     def recipe(self, experiment: "Experiment", task: str) -> Recipe:
         parameters = {"task": task, "order": self.order}
@@ -35,3 +56,63 @@ class NGram:
 
     def train(self, experiment: "Experiment", task: str, folder: Path) -> Any:
         return {"ngrams": ngram.train(experiment.corpus.training_text(task), folder, self.order)}
+
+
+@dataclass(frozen=True)
+class LSTM(Model):
+    """The profile's LSTM; with `extra` text; or its `small` one, of which there are several."""
+
+    extra: bool = False
+    small: int = 0  # which one, from 1
+    neural = True
+
+    def name(self, beam: int | None = None) -> str:
+        return f"LSTM{_at(beam)}{'+GW' * self.extra}{f' (small {self.small})' * bool(self.small)}"
+
+    def settings(self, experiment: "Experiment") -> LSTMSettings:
+        settings = experiment.profile.lstm[
+            "gw" if self.extra else "small" if self.small else "main"
+        ]
+        return replace(settings, seed=settings.seed + max(0, self.small - 1))
+
+    def recipe(self, experiment: "Experiment", task: str) -> Recipe:
+        text = experiment.extra_text.recipe.key if self.extra else experiment.corpus.digest
+        parameters = {"task": task, **asdict(self.settings(experiment))}
+        return Recipe(f"lstm{'-gw' * self.extra}-{task}", 1, parameters, (text,))
+
+    def train(self, experiment: "Experiment", task: str, folder: Path) -> Any:
+        device = choose_device(experiment.device)
+        from wordorder.systems import lstm
+
+        if self.extra:
+            text, extra = experiment.extra_text.training_text(task)
+        else:
+            text, extra = experiment.corpus.training_text(task), 0
+        valid = text.alike(map(tokens_of, experiment.corpus.sentences("valid", task)))
+        return {"epochs": lstm.train(text, valid, folder, self.settings(experiment), device, extra)}
+
+    def runs(self, experiment: "Experiment", beam: int = 1) -> bool:
+        has_text = not self.extra or experiment.extra_text.available
+        return has_text and beam <= (experiment.profile.widest_lstm_beam or beam)
+
+
+@dataclass(frozen=True)
+class AverageOfSmall(Model):
+    """The average of the first `count` small LSTMs."""
+
+    count: int
+    neural = True
+
+    @property
+    def members(self) -> tuple[Model, ...]:
+        return tuple(LSTM(small=n) for n in range(1, self.count + 1))
+
+    def name(self, beam: int | None = None) -> str:
+        return f"LSTM{_at(beam)} (average of {self.count} small)"
+
+    def recipe(self, experiment: "Experiment", task: str) -> Recipe:
+        keys = tuple(member.recipe(experiment, task).key for member in self.members)
+        return Recipe(f"average-{task}", 1, {}, keys)
+
+    def runs(self, experiment: "Experiment", beam: int = 1) -> bool:
+        return self.members[0].runs(experiment, beam)

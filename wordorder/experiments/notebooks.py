@@ -42,7 +42,7 @@ def run_notebooks(
         raise InputError(f"there is no parameter {unknown[0]!r}; try {', '.join(sorted(known))}")
 
     root, executed = checkout() or Path.cwd(), []
-    publish = profile_named(profile).published and given.keys() <= {"recompute"}
+    publish = profile_named(profile).published and given.keys() <= {"recompute", "device"}
     for source in sources:
         is_chapter = source.resolve().parent == root / "notebooks"
         folder = Path() if publish and is_chapter else Path("_build", profile)

@@ -1,5 +1,6 @@
 """The book's figures. Each system keeps one colour, from the palette of Okabe and Ito."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from io import BytesIO
@@ -7,13 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from wordorder.experiments.display import say
 from wordorder.experiments.experiment import Experiment
+from wordorder.experiments.models import Model
 from wordorder.experiments.systems import System
 from wordorder.experiments.tables import TASK_NAMES, beam_list
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-COLOURS = {"NGram": "#0072B2"}
+COLOURS = {"NGram": "#0072B2", "LSTM": "#D55E00", "LSTM+GW": "#009E73"}
 GREY = "#777777"
 
 
@@ -57,14 +59,70 @@ def plot_bleu_by_beam(experiment: Experiment, systems: Sequence[System], beams: 
     figure, panels = task_panels("Beam size", "BLEU")
     for task, panel in panels.items():
         for system in systems:
-            scores = [experiment.bleu(replace(system, beam=k), task, "valid") for k in widths]
-            colour, name = COLOURS.get(system.model.name(), GREY), system.model.name()
-            style = "s--" if system.future == "none" else "o-"
-            values, lows, highs = zip(*((s.value, s.low, s.high) for s in scores), strict=True)
-            panel.plot(widths, values, style, color=colour, ms=4, label=name + system.remark)
-            panel.fill_between(widths, lows, highs, color=colour, alpha=0.1, lw=0)
+            runs = _at_beams(experiment, system, widths)
+            scores = [experiment.bleu(run, task, "valid") for run in runs]
+            x, name = [run.beam for run in runs], system.model.name()
+            style, colour = "s--" if system.future == "none" else "o-", COLOURS.get(name, GREY)
+            panel.plot(
+                x, list(map(float, scores)), style, color=colour, ms=4, label=name + system.remark
+            )
+            lows, highs = [s.low for s in scores], [s.high for s in scores]
+            panel.fill_between(x, lows, highs, color=colour, alpha=0.1, lw=0)
         panel.set_xscale("log")
         panel.set_xticks(widths, list(map(str, widths)))
         panel.minorticks_off()
     panels["words"].legend(frameon=False)
     show(figure, f"BLEU on {experiment.describe('valid')}. Bands are 95% bootstrap intervals.")
+
+
+def plot_bleu_by_time(experiment: Experiment, systems: Sequence[System], beams: object) -> None:
+    figure, panels = task_panels("Seconds a sentence", "BLEU")
+    processors = set()
+    for task, panel in panels.items():
+        for system in systems:
+            if not (runs := _at_beams(experiment, system, beam_list(beams))):
+                continue
+            timings = [experiment.cpu_timing(run, task) for run in runs]
+            processors |= {timing.hardware for timing in timings}
+            x = [timing.seconds / timing.value for timing in timings]
+            y = [experiment.bleu(run, task, "valid").value for run in runs]
+            name = system.model.name()
+            panel.plot(x, y, "o-", color=COLOURS.get(name, GREY), ms=4, label=name)
+            for n in (0, -1):
+                place = {"xytext": (4, -9), "textcoords": "offset points", "fontsize": 8}
+                panel.annotate(str(runs[n].beam), (x[n], y[n]), color=COLOURS.get(name), **place)
+        panel.set_xscale("log")
+        panel.margins(0.1)
+    panels["words"].legend(frameon=False)
+    show(
+        figure,
+        f"A point for each beam size, with the narrowest and widest labelled. BLEU is on "
+        f"{experiment.describe('valid')}; time is on {experiment.profile.timed_sentences} of them "
+        f"({'; '.join(sorted(processors))}). {experiment.extra_text.description}",
+    )
+
+
+def plot_learning_curves(experiment: Experiment, model: Model) -> None:
+    if not model.runs(experiment):
+        say(f"*{model.name()} was not run.*")
+        return
+    figure, panels = task_panels("Epoch", "Perplexity")
+    colour = COLOURS.get(model.name(), GREY)
+    for task, panel in panels.items():
+        epochs = experiment.training(model, task).value["epochs"]
+        for split, style, label in (("train", "--", "Training"), ("valid", "-", "Validation")):
+            curve = [math.exp(epoch[split]) for epoch in epochs]
+            panel.plot(range(1, len(epochs) + 1), curve, style, color=colour, label=label)
+        lowest = math.exp(min(epoch["valid"] for epoch in epochs))
+        panel.set_ylim(0, 3 * lowest)
+        panel.locator_params(axis="x", integer=True)
+    panels["words"].legend(frameon=False)
+    show(
+        figure,
+        f"{model.name()} on {experiment.corpus.name}. Training perplexity is the epoch's running "
+        "figure, with dropout on. The axis is cut at three times the best validation figure.",
+    )
+
+
+def _at_beams(experiment: Experiment, system: System, widths: Sequence[int]) -> list[System]:
+    return list(filter(experiment.runs, (replace(system, beam=width) for width in widths)))

@@ -104,6 +104,39 @@ def perplexity_table(experiment: Experiment, models: Sequence[Model]) -> Table:
     )
 
 
+def extra_text_table(experiment: Experiment) -> Table:
+    report = experiment.extra_text_report() if experiment.extra_text.available else {}
+
+    def row(system: str, sizes: dict[str, float]) -> list[Score]:
+        count = int(sizes.get("sentences", 0))
+        cells = [
+            experiment.score("extra-text", system, "", "train", metric, sizes.get(metric), count)
+            for metric in ("sentences", "tokens", "types")
+        ]
+        for split in ("valid", "test"):
+            count, rate = len(experiment.corpus.sentences(split, "words")), sizes.get(split)
+            cells += [
+                experiment.score("extra-text", system, "", split, "unknown_percent", rate, count)
+            ]
+        return cells
+
+    valid = len(experiment.corpus.sentences("valid", "bnps"))
+    f1 = experiment.score(
+        "extra-text", "Chunker", "bnps", "valid", "f1", report.get("chunker_f1"), valid
+    )
+    experiment.record([f1])
+    return recorded(
+        experiment,
+        f"The training text, and the share of tokens in the other splits of "
+        f"{experiment.corpus.name} that it leaves unknown. {experiment.extra_text.description}",
+        ["Text", "Sentences", "Tokens", "Types", "Unknown in validation, %", "In test, %"],
+        lambda: {
+            ("Treebank",): row("LSTM", report.get("without", {})),
+            ("Treebank+GW",): row("LSTM+GW", report.get("with", {})),
+        },
+    )
+
+
 def kenlm_table(experiment: Experiment, model: NGram) -> Table:
     """KenLM reads our ARPA file, and both programs score every validation sentence."""
     installed = importlib.util.find_spec("kenlm") is not None
@@ -111,7 +144,7 @@ def kenlm_table(experiment: Experiment, model: NGram) -> Table:
     def cell(task: str) -> Score:
         def largest_error(orderer: Orderer) -> float:
             sentences = experiment.sentences("valid", task, "mapped")
-            folder = experiment.model_folder(model, task)
+            folder = experiment.trained.folder(model, task)
             kenlm = KenLMModel(folder / read_manifest(folder).file).model
             return max(
                 float(abs(ours / math.log(10) - kenlm.score(line_of(sentence))))

@@ -43,16 +43,23 @@ class Result:
     hardware: str
     versions: dict[str, str]
     date: str
-    weights: str | None  # the data file of the model that gave it, which is named by its hash
+    weights: dict[str, str]  # for each model that gave it, its data file, named by its hash
 
     @classmethod
-    def of(cls, compute: Callable[[], Any], weights: str | None = None) -> "Result":
+    def of(
+        cls,
+        compute: Callable[[], Any],
+        weights: dict[str, str] | None = None,
+        gpu: str | None = None,
+    ) -> "Result":
         start = time.perf_counter()
         value = compute()
         seconds = round(time.perf_counter() - start, 3)
         # Through JSON, so that a fresh result is the same as one read back.
         value = json.loads(json.dumps(value))
-        return cls(value, seconds, processor(), _versions(), date.today().isoformat(), weights)
+        return cls(
+            value, seconds, gpu or processor(), _versions(), date.today().isoformat(), weights or {}
+        )
 
 
 class Store:
@@ -61,6 +68,7 @@ class Store:
     def __init__(self, folder: Path, recompute: bool = False) -> None:
         self.folder, self.recompute = folder, recompute
         self.written: set[Path] = set()
+        self.writes = 0
 
     def get(self, group: str, recipe: Recipe) -> Result | None:
         path = self.folder / group / f"{recipe.key}.json"
@@ -71,13 +79,17 @@ class Store:
         path = self.folder / group / f"{recipe.key}.json"
         write_result(path, recipe, result)
         self.written.add(path)
+        self.writes += 1
         return result
+
+    def result(self, group: str, recipe: Recipe, compute: Callable[[], Result]) -> Result:
+        return self.get(group, recipe) or self.put(group, recipe, compute())
 
     def drop_other_weights(self, group: str, weights: str) -> None:
         """A retrained model replaces all of its results: no table may mix two trainings."""
-        for path in (self.folder / group).glob("*.json"):
-            if read_result(path).weights != weights:
-                path.unlink()
+        for path in self.folder.glob("*/*.json"):
+            if read_result(path).weights.get(group, weights) != weights:
+                path.unlink(missing_ok=True)
 
 
 def write_result(path: Path, recipe: Recipe, result: Result) -> None:

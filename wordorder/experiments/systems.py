@@ -1,8 +1,9 @@
 """The systems of the papers' tables. A new system adds its rows here, and nowhere else."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from wordorder.experiments.models import Model, NGram
+from wordorder.experiments.models import LSTM, Model, NGram
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,10 @@ class System:
     beam: int = 64
     future: str = "unigram"
     paper: bool = True
+
+    @property
+    def search(self) -> dict[str, Any]:
+        return {"beam": self.beam, "future": self.future, "paper": self.paper, "seed": 0}
 
     @property
     def remark(self) -> str:
@@ -28,10 +33,17 @@ TABLE_1 = [
     System(NGram(), 64, future="none"),
     System(NGram(), 64),
     System(NGram(), 512),
+    System(LSTM(), 64),
+    System(LSTM(), 512),
+    System(LSTM(extra=True), 64),
+    System(LSTM(extra=True), 512),
 ]
 
 #: Each is run on both tasks and at every beam.
 TABLE_2 = [
+    System(LSTM(), future="none"),
+    System(LSTM()),
+    System(LSTM(extra=True)),
     System(NGram(), future="none"),
     System(NGram()),
 ]

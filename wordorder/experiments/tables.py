@@ -1,8 +1,9 @@
 """The tables of results. Each runs what it lacks and records its cells in ``scores.csv``."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from wordorder.corpora.corpus import TASKS
@@ -14,10 +15,17 @@ from wordorder.experiments.systems import BEAMS, TABLE_1, TABLE_2, System
 from wordorder.systems.orderer import MAX_BEAM, check_range
 
 TASK_NAMES = {"words": "Words", "bnps": "Words+BNPs"}
-LEGEND = (
-    "Ours are in bold, over a 95% bootstrap interval. Figures in italics are those of "
-    "Schmaltz et al. on the Penn Treebank (PTB)."
-)
+
+
+def _caption(experiment: Experiment, split: str, systems: Sequence[System], paper: bool) -> str:
+    sentences = [f"BLEU on {experiment.describe(split)}, over a 95% bootstrap interval."]
+    if paper:
+        sentences.append("Figures marked PTB are those of Schmaltz et al. on the Penn Treebank.")
+    return " ".join(sentences + _stand_ins(experiment, systems))
+
+
+def _stand_ins(experiment: Experiment, systems: Iterable[System]) -> list[str]:
+    return [experiment.extra_text.description] if any("+GW" in s.name for s in systems) else []
 
 
 def recorded(
@@ -26,15 +34,15 @@ def recorded(
     """Make a table and record it. A model retrained on the way drops its earlier results, so
     the rows are made until a pass computes nothing."""
     while True:
-        written = len(experiment.store.written)
+        written = experiment.store.writes
         table = Table(caption, headings, rows())
-        if len(experiment.store.written) == written:
+        if experiment.store.writes == written:
             experiment.record(table.scores)
             return table
 
 
 def bleu_cell(experiment: Experiment, table: str, system: System, task: str, split: str) -> Score:
-    value = experiment.bleu(system, task, split)
+    value = experiment.bleu(system, task, split) if experiment.runs(system) else None
     return experiment.score(table, system.name, task, split, "bleu", value)
 
 
@@ -44,7 +52,7 @@ def bleu_table(
     """Systems down, tasks across."""
     return recorded(
         experiment,
-        f"{title} BLEU on {experiment.describe(split)}. {LEGEND}",
+        f"{title} {_caption(experiment, split, systems, name.startswith('schmaltz'))}",
         ["Model", *TASK_NAMES.values()],
         lambda: {
             (system.name,): [bleu_cell(experiment, name, system, task, split) for task in TASKS]
@@ -61,7 +69,7 @@ def table_2(experiment: Experiment, beams: object = BEAMS) -> Table:
     widths = beam_list(beams)
     return recorded(
         experiment,
-        f"Table 2. BLEU by beam size on {experiment.describe('valid')}. {LEGEND}",
+        f"Table 2. Beam sizes go across. {_caption(experiment, 'valid', TABLE_2, paper=True)}",
         ["Task", "Model", *map(str, widths)],
         lambda: {
             (TASK_NAMES[task], system.model.name() + system.remark): [
@@ -85,9 +93,10 @@ def gain_table(
             name, f"{first.name} - {second.name}", task, split, "bleu_gain", gap
         )
 
+    caption = f"BLEU gained on {experiment.describe(split)}, over a paired 95% bootstrap interval."
     return recorded(
         experiment,
-        f"BLEU gained on {experiment.describe(split)}, over a paired 95% bootstrap interval.",
+        " ".join([caption, *_stand_ins(experiment, chain.from_iterable(pairs.values()))]),
         ["Change", *TASK_NAMES.values()],
         lambda: {(label,): [cell(*pair, task) for task in TASKS] for label, pair in pairs.items()},
     )

@@ -1,6 +1,7 @@
 """What the batched search asks of a model, and the average of several such models."""
 
 import math
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -28,6 +29,12 @@ class NeuralModel(LanguageModel):
 
     def encode(self, item: Item) -> Phrase:
         return tuple(self.ids[word] for word in self.vocabulary.words(item))
+
+    @abstractmethod
+    def advance(self, states: Tensor, words: Any) -> Tensor: ...
+
+    @abstractmethod
+    def log_probs(self, states: Tensor, candidates: Any) -> Tensor: ...
 
     def unigram_log_prob(self, word: int) -> float:
         return self.unigrams[word]

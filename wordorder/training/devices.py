@@ -24,3 +24,11 @@ def choose_device(name: str | None = None) -> "torch.device":
     if match[0] != "cpu" and int(match[1] or 0) >= gpus:
         raise InputError(f"there is no device {name}: PyTorch sees {gpus} CUDA devices here")
     return torch.device(match[0])
+
+
+def gpu_name(name: str | None) -> str | None:
+    """The make of the chosen device, or None for the CPU."""
+    device = choose_device(name)
+    import torch
+
+    return torch.cuda.get_device_name(device) if device.type == "cuda" else None

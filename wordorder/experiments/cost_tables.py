@@ -1,0 +1,63 @@
+"""The tables of how long things take."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from wordorder.corpora.corpus import TASKS
+from wordorder.experiments.display import Rows, Table
+from wordorder.experiments.experiment import Experiment
+from wordorder.experiments.models import Model
+from wordorder.experiments.scores import Score
+from wordorder.experiments.systems import System
+from wordorder.experiments.tables import TASK_NAMES, beam_list, recorded
+
+
+def ordering_time_table(experiment: Experiment, systems: Sequence[System], beams: object) -> Table:
+    """The runs behind Table 2, on whatever hardware made them."""
+    widths, sentences = beam_list(beams), len(experiment.sentences("valid", "words"))
+
+    def row(system: System, task: str) -> tuple[str, list[Score]]:
+        hardware, cells = set(), []
+        for run in (replace(system, beam=width) for width in widths):
+            value = None
+            if experiment.runs(run):
+                result = experiment.decoding(run, task, "valid")
+                hardware.add(result.hardware)
+                value = 1000 * result.seconds / sentences
+            cells.append(experiment.score("time", run.name, task, "valid", "milliseconds", value))
+        return "; ".join(sorted(hardware)), cells
+
+    def rows() -> Rows:
+        made = {(task, system): row(system, task) for task in TASKS for system in systems}
+        return {
+            (TASK_NAMES[task], system.model.name(), hardware): cells
+            for (task, system), (hardware, cells) in made.items()
+        }
+
+    return recorded(
+        experiment,
+        f"Milliseconds a sentence, by beam size, over {experiment.describe('valid')}.",
+        ["Task", "Model", "Hardware", *map(str, widths)],
+        rows,
+    )
+
+
+def training_time_table(experiment: Experiment, models: Sequence[Model]) -> Table:
+    sentences = len(experiment.corpus.sentences("train", "words"))
+
+    def rows() -> Rows:
+        made: dict[tuple[str, ...], list[Score]] = {}
+        for model in (model for model in models if model.runs(experiment)):
+            results = {task: experiment.training(model, task) for task in TASKS}
+            hardware = "; ".join(sorted({result.hardware for result in results.values()}))
+            made[model.name(), hardware] = [
+                experiment.score(
+                    "time", model.name(), task, "train", "seconds", r.seconds, sentences
+                )
+                for task, r in results.items()
+            ]
+        return made
+
+    return recorded(
+        experiment, "Seconds of training.", ["Model", "Hardware", *TASK_NAMES.values()], rows
+    )
