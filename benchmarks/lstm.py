@@ -67,7 +67,7 @@ def on_gpu(data: Path) -> None:
     print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}")
     for task in TASKS:
         model = wordorder.load_model(briefly_trained(data, task, "cuda", paper=True), "cuda")
-        lines = read_lines(data / f"valid.{task}.shuffled")
+        lines = evenly_spaced(read_lines(data / f"valid.{task}.shuffled"), 300)
         wordorder.order_many(lines[:50], model)
         for beam in (64, 512):
             seconds = best_time(

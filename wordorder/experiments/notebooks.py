@@ -68,6 +68,8 @@ def _execute(source: Path, root: Path, target: Path, parameters: dict[str, Any])
                 kernel_name="python3",
                 progress_bar=False,
                 cwd=str(root),
+                # Or the kernel may report the interrupt that comes with its shutdown as an error.
+                extra_arguments=["--log-level=CRITICAL"],
                 config=Config(KernelManager=_private_kernel(sockets)),
             )
     except papermill.PapermillExecutionError as error:
