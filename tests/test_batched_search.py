@@ -99,17 +99,22 @@ def test_other_lines_and_batch_sizes_change_nothing(monkeypatch):
         assert [result.text for result in wordorder.order_many(lines, orderer, 4, jobs=1)] == alone
 
 
-def test_phrases_share_prefixes_and_hopeless_ones_are_dropped():
+def test_phrases_share_prefixes_and_hopeless_ones_are_dropped(monkeypatch):
+    sure = random_model()
+    sure.network.untied *= 30  # as in a trained model, a wrong word costs far more than a right one
+
     def states_scored(items, beam):
-        model, rows = copy.copy(MODELS[0]), []
-        model.log_probs = lambda s, w: (rows.append(len(s)), MODELS[0].log_probs(s, w))[1]
+        model, rows = copy.copy(sure), []
+        model.log_probs = lambda s, w: (rows.append(len(s)), sure.log_probs(s, w))[1]
         batched.search(model, [problem(model, items, "none")], Settings(beam, False, False))
         return sum(rows)
 
     # The start, "the" and "the big" serve both phrases; then three states finish each order.
     assert states_scored(["the big dog", "the big cat"], beam=2) == 3 + 2 * 3
-    items = ["the", "a", "saw", ".", "big", "dog " * 12]
-    assert states_scored(items, beam=1) < 6 * 12 / 2
+    items = ["the", "a", "saw", ".", "big", "big cat", "a big dog", "cat saw the dog"]
+    pruned = states_scored(items, beam=4)
+    monkeypatch.setattr(batched._Beams, "_bar", lambda *_: torch.tensor([-math.inf]))
+    assert pruned < 0.8 * states_scored(items, beam=4)
 
 
 def test_a_beam_that_cannot_fit_is_refused():

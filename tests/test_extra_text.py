@@ -52,16 +52,16 @@ def test_reuters_is_respelt_like_the_treebank():
     ]
 
 
-@pytest.mark.parametrize("line", ["the gnu slept .", "<sonp> the gnu <eonp> slept ."])
+@pytest.mark.parametrize("line", ["Zed slept .", "<sonp> Zed <eonp> slept ."])
 def test_the_users_extra_text_comes_before_the_treebank(corpus, tmp_path, line):
     (tmp_path / "extra").write_text(f"{line}\n\n" * 10)
     extra = ExtraText(corpus, PROFILES["paper"], str(tmp_path / "extra"))
-    for task, first in (("words", "the gnu slept ."), ("bnps", "<sonp> the gnu <eonp> slept .")):
+    for task, first in (("words", "Zed slept ."), ("bnps", "<sonp> Zed <eonp> slept .")):
         text, count = extra.training_text(task)
         assert (count, text.counts()["</s>"]) == (10, 210)
         assert " ".join(text.words[i] for i in text.ids[:20]).startswith(f"<s> {first} </s>")
     report = extra.report()
-    assert report["with"]["tokens"] == report["without"]["tokens"] + 40
+    assert report["with"]["tokens"] == report["without"]["tokens"] + 30
     assert report["with"]["types"] == report["without"]["types"] + 1
     assert (report["chunker_f1"] is None) == ("<sonp>" in line)
 

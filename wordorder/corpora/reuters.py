@@ -8,7 +8,7 @@ from wordorder.corpora.nltk_data import read_package
 
 #: A full stop after a capital is more often an abbreviation than the end of a sentence.
 SENTENCE_BREAK = re.compile(r'(?:(?<=[a-z\d]{2}[.?!])|(?<=[.?!]"))\s+(?="?[A-Z])')
-TITLE = re.compile(r"\b(Mr|Mrs|Ms|Dr|St|Sen|Rep|Gov|Inc|Corp|Co|Ltd)\.$")
+TITLE = re.compile(r"\b(Mrs|Sen|Rep|Gov)\.$")
 HOUSE_STYLE = [
     (r"\s*<[^>a-z]*>", ""),  # ticker symbols
     (r"[<>]", ""),
@@ -36,17 +36,19 @@ def read_reuters() -> list[list[str]]:
 def sentences_of(article: str) -> Iterator[str]:
     _headline, _, body = html.unescape(article).partition("\n")
     for paragraph in re.split(r"\n {4,}", body):
-        text = " ".join(paragraph.split())
-        for pattern, replacement in HOUSE_STYLE:
-            text = re.sub(pattern, replacement, text)
-        sentence = ""
-        for piece in SENTENCE_BREAK.split(text):
-            sentence += f" {piece}"
-            if not TITLE.search(piece):
-                yield sentence.strip()
-                sentence = ""
-        if sentence:
-            yield sentence.strip()
+        sentences: list[str] = []
+        for piece in SENTENCE_BREAK.split(" ".join(paragraph.split())):
+            if sentences and TITLE.search(sentences[-1]):
+                sentences[-1] += f" {piece}"
+            else:
+                sentences.append(piece)
+        yield from map(_respelt, sentences)
+
+
+def _respelt(sentence: str) -> str:
+    for pattern, replacement in HOUSE_STYLE:
+        sentence = re.sub(pattern, replacement, sentence)
+    return sentence
 
 
 def _is_prose(tokens: list[str]) -> bool:

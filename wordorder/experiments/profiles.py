@@ -41,7 +41,7 @@ PROFILES = {
             extra_sentences=3_000,
             chunker_passes=1,
             small_lstms=2,
-            sentences=100,
+            sentences=50,
             timed_sentences=10,
             widest_lstm_beam=64,
         ),

@@ -11,7 +11,7 @@ from wordorder.lm.neural import NeuralModel
 from wordorder.lm.protocol import Phrase
 
 #: How many logits to hold at once: on a CPU, few enough to stay in its cache.
-LOGITS = {"cpu": 2**21, "cuda": 2**27}
+LOGITS = {"cpu": 2**22, "cuda": 2**27}
 
 
 class LSTMModel(NeuralModel):

@@ -11,7 +11,7 @@ from wordorder.lm.protocol import Phrase
 from wordorder.search.problem import Problem
 
 #: Enough hypotheses in one step to keep a device busy, and the most bytes that they may take.
-HYPOTHESES = {"cpu": 2**10, "cuda": 2**16}
+HYPOTHESES = {"cpu": 2**11, "cuda": 2**16}
 BATCH_BYTES = {"cpu": 2**27, "cuda": 2**32}
 
 
