@@ -13,7 +13,7 @@ endif
 BUILD = $(RUN) -c "from jupyter_book.cli.main import main; main()" build -q -W --keep-going --all
 DRAFT := _build/$(PROFILE)
 PROSE := _config.yml _toc.yml book/*.md book/*.bib book/_static results/open/scores.csv \
-	results/benchmarks.txt wordorder/experiments/published.csv
+	results/*.txt wordorder/experiments/published.csv
 
 .PHONY: book html test bench verify setup
 

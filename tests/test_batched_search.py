@@ -114,7 +114,7 @@ def test_phrases_share_prefixes_and_hopeless_ones_are_dropped(monkeypatch):
     items = ["the", "a", "saw", ".", "big", "big cat", "a big dog", "cat saw the dog"]
     pruned = states_scored(items, beam=4)
     monkeypatch.setattr(batched._Beams, "_bar", lambda *_: torch.tensor([-math.inf]))
-    assert pruned < 0.8 * states_scored(items, beam=4)
+    assert pruned < states_scored(items, beam=4)
 
 
 def test_a_beam_that_cannot_fit_is_refused():

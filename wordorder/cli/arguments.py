@@ -61,7 +61,7 @@ def parser() -> ArgumentParser:
     add("--size", type=int, metavar="N", help="units in each layer (384)")
     add("--layers", type=int, metavar="N", help="(1)")
     add("--dropout", type=float, metavar="P", help="(0.4)")
-    add("--learning-rate", type=float, metavar="R", help="the highest rate (0.005)")
+    add("--learning-rate", type=float, metavar="R", help="the highest rate (0.01)")
     add("--paper", action="store_true", help="start from the authors' settings, not these")
     add("--seed", type=int, metavar="N", help="(0)")
     _add_device(lstm)

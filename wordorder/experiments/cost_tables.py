@@ -20,7 +20,7 @@ def ordering_time_table(experiment: Experiment, systems: Sequence[System], beams
         hardware, cells = set(), []
         for run in (replace(system, beam=width) for width in widths):
             value = None
-            if experiment.runs(run):
+            if experiment.runs(run, task, "valid"):
                 result = experiment.decoding(run, task, "valid")
                 hardware.add(result.hardware)
                 value = 1000 * result.seconds / sentences

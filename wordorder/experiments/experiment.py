@@ -77,8 +77,9 @@ class Experiment:
         """The trained model. Weights live in the user's cache, and never with the results."""
         return self.trained.open(model, task, self.device).orderer
 
-    def runs(self, *systems: System) -> bool:
-        return all(system.model.runs(self, system.beam) for system in systems)
+    def runs(self, system: System, task: str, split: str) -> bool:
+        left_out = f"{system.name} {task} {split}" in self.profile.not_run
+        return system.model.runs(self, system.beam) and not left_out
 
     def training(self, model: Model, task: str) -> Result:
         """What the model's training reported, and how long it took."""
@@ -149,7 +150,7 @@ class Experiment:
 
     def gap(self, first: System, second: System, task: str, split: str) -> Difference | None:
         """The BLEU of `first` minus that of `second`, by the paired bootstrap; None if not run."""
-        if not self.runs(first, second):
+        if not (self.runs(first, task, split) and self.runs(second, task, split)):
             return None
         outputs = self.outputs(first, task, split), self.outputs(second, task, split)
         return bleu_difference(*outputs, self.sentences(split, task))

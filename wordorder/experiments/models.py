@@ -92,6 +92,8 @@ class LSTM(Model):
         return {"epochs": lstm.train(text, valid, folder, self.settings(experiment), device, extra)}
 
     def runs(self, experiment: "Experiment", beam: int = 1) -> bool:
+        if self.name() in experiment.profile.not_run:
+            return False
         has_text = not self.extra or experiment.extra_text.available
         return has_text and beam <= (experiment.profile.widest_lstm_beam or beam)
 

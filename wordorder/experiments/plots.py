@@ -10,7 +10,7 @@ from wordorder.experiments.display import say
 from wordorder.experiments.experiment import Experiment
 from wordorder.experiments.models import Model
 from wordorder.experiments.systems import System
-from wordorder.experiments.tables import TASK_NAMES, beam_list
+from wordorder.experiments.tables import TASK_NAMES, beam_list, stand_ins
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -59,7 +59,8 @@ def plot_bleu_by_beam(experiment: Experiment, systems: Sequence[System], beams: 
     figure, panels = task_panels("Beam size", "BLEU")
     for task, panel in panels.items():
         for system in systems:
-            runs = _at_beams(experiment, system, widths)
+            if not (runs := _at_beams(experiment, system, task, widths)):
+                continue
             scores = [experiment.bleu(run, task, "valid") for run in runs]
             x, name = [run.beam for run in runs], system.model.name()
             style, colour = "s--" if system.future == "none" else "o-", COLOURS.get(name, GREY)
@@ -72,7 +73,8 @@ def plot_bleu_by_beam(experiment: Experiment, systems: Sequence[System], beams: 
         panel.set_xticks(widths, list(map(str, widths)))
         panel.minorticks_off()
     panels["words"].legend(frameon=False)
-    show(figure, f"BLEU on {experiment.describe('valid')}. Bands are 95% bootstrap intervals.")
+    caption = f"BLEU on {experiment.describe('valid')}. Bands are 95% bootstrap intervals."
+    show(figure, f"{caption} {stand_ins(experiment, systems)}".strip())
 
 
 def plot_bleu_by_time(experiment: Experiment, systems: Sequence[System], beams: object) -> None:
@@ -80,7 +82,7 @@ def plot_bleu_by_time(experiment: Experiment, systems: Sequence[System], beams: 
     processors = set()
     for task, panel in panels.items():
         for system in systems:
-            if not (runs := _at_beams(experiment, system, beam_list(beams))):
+            if not (runs := _at_beams(experiment, system, task, beam_list(beams))):
                 continue
             timings = [experiment.cpu_timing(run, task) for run in runs]
             processors |= {timing.hardware for timing in timings}
@@ -98,14 +100,11 @@ def plot_bleu_by_time(experiment: Experiment, systems: Sequence[System], beams: 
         figure,
         f"A point for each beam size, with the narrowest and widest labelled. BLEU is on "
         f"{experiment.describe('valid')}; time is on {experiment.profile.timed_sentences} of them "
-        f"({'; '.join(sorted(processors))}). {experiment.extra_text.description}",
+        f"({'; '.join(sorted(processors))}). {stand_ins(experiment, systems)}".strip(),
     )
 
 
 def plot_learning_curves(experiment: Experiment, model: Model) -> None:
-    if not model.runs(experiment):
-        say(f"*{model.name()} was not run.*")
-        return
     figure, panels = task_panels("Epoch", "Perplexity")
     colour = COLOURS.get(model.name(), GREY)
     for task, panel in panels.items():
@@ -124,5 +123,8 @@ def plot_learning_curves(experiment: Experiment, model: Model) -> None:
     )
 
 
-def _at_beams(experiment: Experiment, system: System, widths: Sequence[int]) -> list[System]:
-    return list(filter(experiment.runs, (replace(system, beam=width) for width in widths)))
+def _at_beams(
+    experiment: Experiment, system: System, task: str, widths: Sequence[int]
+) -> list[System]:
+    runs = (replace(system, beam=width) for width in widths)
+    return [run for run in runs if experiment.runs(run, task, "valid")]

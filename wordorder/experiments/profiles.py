@@ -22,13 +22,20 @@ class Profile:
     sentences: int | None = None  # how many of each evaluation split; None for all
     timed_sentences: int = 20
     widest_lstm_beam: int | None = None  # wider ones show as not run
+    #: Models, and cells as "SYSTEM TASK SPLIT", to show as not run. Remove one to compute it.
+    not_run: frozenset[str] = frozenset()
     published: bool = False  # whether its results and notebooks are kept in the repository
 
 
 _QUICK = LSTMSettings(
     Architecture(64, dropout=0, word_dropout=0, weight_dropout=0), Schedule(2, rate=0.02), 400
 )
-_OPEN = LSTMSettings()
+_LIGHT_DROPOUT = Architecture(dropout=0.2, word_dropout=0.05, weight_dropout=0.2)
+_OPEN = {
+    "main": LSTMSettings(),
+    "gw": LSTMSettings(_LIGHT_DROPOUT, Schedule(10, rate=0.008), 2000, epochs_without_extra=3),
+    "small": LSTMSettings(replace(_LIGHT_DROPOUT, size=128), Schedule(15, rate=0.02), 2000),
+}
 
 PROFILES = {
     profile.name: profile
@@ -48,8 +55,9 @@ PROFILES = {
         Profile(
             "open",
             "open-wsj",
-            {"main": _OPEN, "gw": _OPEN, "small": _OPEN},
+            _OPEN,
             extra_types=12_000,
+            not_run=frozenset({"LSTM+GW", "LSTM-512 bnps valid"}),
             published=True,
         ),
         Profile("paper", "ptb", {"main": PAPER, "gw": PAPER, "small": PAPER}, extra_types=25_000),

@@ -21,11 +21,12 @@ def _caption(experiment: Experiment, split: str, systems: Sequence[System], pape
     sentences = [f"BLEU on {experiment.describe(split)}, over a 95% bootstrap interval."]
     if paper:
         sentences.append("Figures marked PTB are those of Schmaltz et al. on the Penn Treebank.")
-    return " ".join(sentences + _stand_ins(experiment, systems))
+    return " ".join([*sentences, stand_ins(experiment, systems)])
 
 
-def _stand_ins(experiment: Experiment, systems: Iterable[System]) -> list[str]:
-    return [experiment.extra_text.description] if any("+GW" in s.name for s in systems) else []
+def stand_ins(experiment: Experiment, systems: Iterable[System]) -> str:
+    """What a caption must say about the data behind these systems."""
+    return experiment.extra_text.description if any("+GW" in s.name for s in systems) else ""
 
 
 def recorded(
@@ -42,7 +43,7 @@ def recorded(
 
 
 def bleu_cell(experiment: Experiment, table: str, system: System, task: str, split: str) -> Score:
-    value = experiment.bleu(system, task, split) if experiment.runs(system) else None
+    value = experiment.bleu(system, task, split) if experiment.runs(system, task, split) else None
     return experiment.score(table, system.name, task, split, "bleu", value)
 
 
@@ -96,7 +97,7 @@ def gain_table(
     caption = f"BLEU gained on {experiment.describe(split)}, over a paired 95% bootstrap interval."
     return recorded(
         experiment,
-        " ".join([caption, *_stand_ins(experiment, chain.from_iterable(pairs.values()))]),
+        f"{caption} {stand_ins(experiment, chain.from_iterable(pairs.values()))}",
         ["Change", *TASK_NAMES.values()],
         lambda: {(label,): [cell(*pair, task) for task in TASKS] for label, pair in pairs.items()},
     )

@@ -11,7 +11,7 @@ class Schedule:
 
     epochs: int = 20
     optimizer: Literal["adamw", "sgd"] = "adamw"
-    rate: float = 0.005
+    rate: float = 0.01
     weight_decay: float = 0.1
     clip: float = 1.0  # the largest norm of a gradient
     #: The rate holds for ``steps[0]`` epochs, and is then divided by ``steps[1]`` each epoch.
