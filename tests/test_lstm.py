@@ -57,6 +57,13 @@ def test_the_defaults_learn_a_toy_grammar_in_five_epochs(cli, tmp_path, device):
     assert list(map(float, scores)) == pytest.approx([math.log(1 / 4)] * 4, abs=0.5)
 
 
+def test_the_defaults_learn_agreement_that_a_five_gram_cannot_see(tmp_path):
+    line = "the {} that we saw near home {}".format
+    wordorder.train_lstm([line("dog", "barks"), line("dogs", "bark")] * 1500, tmp_path, epochs=5)
+    right, wrong = wordorder.score_many([line("dog", "barks"), line("dog", "bark")], tmp_path)
+    assert right > wrong + 2
+
+
 @pytest.mark.parametrize("paper", [False, True])
 @pytest.mark.parametrize("text", [["a"], ["<s> </s> <unk>", "", "猫 7"], ["a b " * 800]])
 @pytest.mark.filterwarnings("ignore:most words")
@@ -71,7 +78,7 @@ def test_a_run_stopped_in_mid_epoch_resumes_to_the_same_weights(
     tmp_path, monkeypatch, paper, saves
 ):
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
-    monkeypatch.setattr(loop, "STEPS_BETWEEN_LOOKS", 6)
+    monkeypatch.setattr(loop, "STEPS_BETWEEN_LOOKS", 6 if paper else 60)
     unbroken = wordorder.train_lstm(TEXT, tmp_path / "unbroken", paper=paper, **SMALL)
     save, calls = Run.save, []
 

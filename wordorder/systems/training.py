@@ -72,6 +72,9 @@ def train_lstm(
     sentences = _sentences(text)
     training, held_out = _split(sentences) if valid is None else (sentences, _sentences(valid))
     numbered = _numbered(training, min_count)
+    if not paper:  # a small text needs small batches, or its epochs have too few updates
+        tokens = min(settings.batch_tokens, max(64, len(numbered.ids) // 150))
+        settings = replace(settings, batch_tokens=tokens)
     lstm.train(numbered, numbered.alike(held_out), Path(output), settings, chosen)
     return Path(output)
 
