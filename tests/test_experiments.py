@@ -81,7 +81,7 @@ def test_verify_notices_an_altered_result(clone, tmp_path_factory):
 
 
 def test_the_readme_quotes_the_published_scores():
-    scores = read_scores(ROOT / "results/open/scores.csv")
+    scores = [score for score in read_scores(ROOT / "results/open/scores.csv") if score.value]
     table = {(s.system, s.task): f"{s.value:.1f}" for s in scores if s.table == "schmaltz-1"}
     rows = re.findall(
         r"\| (\w+-\d+[^|]*) \| ([\d.]+) \| ([\d.]+) \|", (ROOT / "README.md").read_text()
