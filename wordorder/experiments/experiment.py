@@ -8,6 +8,7 @@ from typing import Any
 from wordorder.corpora.corpus import Corpus, evenly_spaced
 from wordorder.corpora.named import load_corpus
 from wordorder.errors import InputError
+from wordorder.experiments.decoding import decode
 from wordorder.experiments.extra_text import ExtraText
 from wordorder.experiments.models import Model
 from wordorder.experiments.profiles import checkout, profile_named
@@ -103,29 +104,31 @@ class Experiment:
         device: str | None = None,
     ) -> Result:
         """A cached step that uses a trained model."""
-        group = model.recipe(self, task).key
-        recipe = Recipe(step, version, {**parameters, "sample": self.profile.sentences}, (group,))
+        recipe = self._step(model, task, step, parameters, version)
 
         def run() -> Result:
             opened = self.trained.open(model, task, device or self.device)
-            return Result.of(lambda: compute(opened.orderer), opened.weights, opened.gpu)
+            return opened.result_of(lambda: compute(opened.orderer))
 
-        return self.store.result(group, recipe, run)
+        return self.store.result(recipe.after[0], recipe, run)
+
+    def _step(
+        self, model: Model, task: str, step: str, parameters: dict[str, Any], version: int = 1
+    ) -> Recipe:
+        parameters = {"sample": self.profile.sentences, **parameters}
+        return Recipe(step, version, parameters, (model.recipe(self, task).key,))
 
     def decoding(self, system: System, task: str, split: str) -> Result:
         """The system's order of each shuffled sentence, as indices, and its scores."""
-        options = Options(**system.search)
-        bags = self.sentences(split, task, "shuffled")
+        step, parameters = f"order-{split}-{system.beam}", {"split": split, **system.search}
+        recipe = self._step(system.model, task, step, parameters)
 
-        def decode(orderer: Orderer) -> dict[str, Any]:
-            best = [found[0] for found in order_bags(orderer, bags, options)]
-            return {
-                "orders": [indices for indices, _ in best],
-                "scores": [round(score, 3) for _, score in best],
-            }
+        def run() -> Result:
+            opened = self.trained.open(system.model, task, self.device)
+            bags = self.sentences(split, task, "shuffled")
+            return decode(opened, bags, Options(**system.search), recipe)
 
-        step = f"order-{split}-{system.beam}"
-        return self.measure(system.model, task, step, {"split": split, **system.search}, decode)
+        return self.store.result(recipe.after[0], recipe, run)
 
     def cpu_timing(self, system: System, task: str) -> Result:
         """The time to order a few validation sentences on the CPU; the value is how many."""
@@ -134,11 +137,11 @@ class Experiment:
         )
         bags *= 1 if system.model.neural else 50  # or it would be over too soon to time
 
-        def decode(orderer: Orderer) -> int:
+        def order(orderer: Orderer) -> int:
             return len(list(order_bags(orderer, bags, Options(**system.search))))
 
         step, parameters = f"time-{system.beam}", {"sentences": len(bags), **system.search}
-        return self.measure(system.model, task, step, parameters, decode, device="cpu")
+        return self.measure(system.model, task, step, parameters, order, device="cpu")
 
     def outputs(self, system: System, task: str, split: str) -> list[list[Item]]:
         orders = self.decoding(system, task, split).value["orders"]

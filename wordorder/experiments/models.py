@@ -78,6 +78,8 @@ class LSTM(Model):
     def recipe(self, experiment: "Experiment", task: str) -> Recipe:
         text = experiment.extra_text.recipe.key if self.extra else experiment.corpus.digest
         parameters = {"task": task, **asdict(self.settings(experiment))}
+        if parameters["sampled_words"] is None:
+            del parameters["sampled_words"]
         return Recipe(f"lstm{'-gw' * self.extra}-{task}", 1, parameters, (text,))
 
     def train(self, experiment: "Experiment", task: str, folder: Path) -> Any:

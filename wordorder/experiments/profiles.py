@@ -33,7 +33,9 @@ _QUICK = LSTMSettings(
 _LIGHT_DROPOUT = Architecture(dropout=0.2, word_dropout=0.05, weight_dropout=0.2)
 _OPEN = {
     "main": LSTMSettings(),
-    "gw": LSTMSettings(_LIGHT_DROPOUT, Schedule(10, rate=0.008), 2000, epochs_without_extra=3),
+    "gw": LSTMSettings(
+        _LIGHT_DROPOUT, Schedule(9, rate=0.008), 2000, epochs_without_extra=3, sampled_words=1500
+    ),
     "small": LSTMSettings(replace(_LIGHT_DROPOUT, size=128), Schedule(15, rate=0.02), 2000),
 }
 

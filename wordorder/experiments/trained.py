@@ -1,8 +1,9 @@
 """Trained models in the user's cache: trained on a miss, and opened once."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from wordorder.experiments.models import Model
 from wordorder.experiments.store import Result, read_result, write_result
@@ -21,6 +22,9 @@ class Opened:
     orderer: Orderer
     weights: dict[str, str]
     gpu: str | None
+
+    def result_of(self, compute: Callable[[], Any]) -> Result:
+        return Result.of(compute, self.weights, self.gpu)
 
 
 class TrainedModels:

@@ -29,6 +29,11 @@ class LSTMNetwork(nn.Module):
 
     def forward(self, words: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
         """From words [step, sentence], the logits of each next word, and the last state."""
+        top, state = self.read(words, state)
+        return functional.linear(top, self.output, self.bias), state
+
+    def read(self, words: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
+        """The top layer's vector after each word, and the last state."""
         drop, x = self.architecture, functional.embedding(words, self.embedding)
         if self.training and drop.word_dropout:
             x = x * functional.dropout(torch.ones_like(self.bias), drop.word_dropout)[words, None]
@@ -41,7 +46,7 @@ class LSTMNetwork(nn.Module):
             arguments = self._dropped(x), (h[None], c[None])
             x, (h, c) = torch.func.functional_call(layer, weights, arguments)
             states.append(torch.cat([h, c]))
-        return functional.linear(self._dropped(x), self.output, self.bias), torch.stack(states)
+        return self._dropped(x), torch.stack(states)
 
     def _dropped(self, x: Tensor) -> Tensor:
         ones = torch.ones_like(x[:1] if self.architecture.same_mask else x)

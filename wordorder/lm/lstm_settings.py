@@ -27,6 +27,8 @@ class LSTMSettings:
     stream_steps: int | None = None
     #: Leave any extra text out of this many last epochs.
     epochs_without_extra: int = 0
+    #: In epochs with extra text, estimate the softmax from at most this many words on average.
+    sampled_words: int | None = None
     seed: int = 0
 
 

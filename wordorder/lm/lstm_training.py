@@ -7,10 +7,11 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, linear
 
 from wordorder.lm.lstm_network import LSTMNetwork
 from wordorder.lm.lstm_settings import LSTMSettings
+from wordorder.lm.sampled_softmax import chances_of, sampled_loss
 from wordorder.text.numbered import NumberedText
 from wordorder.text.vocabulary import END_ID, START_ID
 from wordorder.training.loop import Objective
@@ -32,18 +33,25 @@ class Sentences:
         batch = (np.cumsum(self.lengths[ordered]) - 1) // tokens
         return np.split(ordered, np.flatnonzero(np.diff(batch)) + 1)
 
-    def loss(self, network: LSTMNetwork, batch: Integers) -> Tensor:
+    def loss(self, network: LSTMNetwork, batch: Integers, chances: Tensor | None = None) -> Tensor:
+        """With `chances`, an estimate from a sample of the vocabulary."""
         steps = np.arange(self.lengths[batch].max() + 1)[:, None]
         words = self.stream.take(self.starts[batch] + steps, mode="clip")
         targets = np.where(steps <= self.lengths[batch], words, PADDING)
         both = torch.as_tensor(np.stack([words[:-1], targets[1:]]), dtype=torch.long)
         inputs, expected = both.to(network.bias.device, non_blocking=True)
-        logits, _ = network(inputs, network.zero_state(len(batch)))
+        top, _ = network.read(inputs, network.zero_state(len(batch)))
+        if chances is not None:
+            real = expected != PADDING
+            return sampled_loss(top[real], expected[real], network.output, network.bias, chances)
+        logits = linear(top, network.output, network.bias)
         return cross_entropy(logits.flatten(0, 1), expected.flatten(), ignore_index=PADDING)
 
 
 class SentenceObjective(Objective):
     """Shuffled batches of sentences of like length. The first `extra` are the extra text."""
+
+    chances: Tensor | None
 
     def __init__(
         self, text: NumberedText, valid: NumberedText, settings: LSTMSettings, extra: int
@@ -52,6 +60,9 @@ class SentenceObjective(Objective):
         self.network = LSTMNetwork(len(text.words), settings.architecture)
         self.text, self.valid = Sentences(text), Sentences(valid)
         self.settings, self.extra = settings, extra
+        counts = torch.as_tensor(np.bincount(self.text.stream, minlength=len(text.words)))
+        chances = chances_of(counts, settings.sampled_words) if settings.sampled_words else None
+        self.register_buffer("chances", chances, persistent=False)
 
     def batches(self, epoch: int, generator: np.random.Generator) -> Sequence[Any]:
         with_extra = epoch < self.settings.schedule.epochs - self.settings.epochs_without_extra
@@ -59,10 +70,11 @@ class SentenceObjective(Objective):
         lengths = self.text.lengths[first:]
         ordered = first + np.argsort(lengths + generator.uniform(0, 4, len(lengths)))
         batches = self.text.batches(ordered, self.settings.batch_tokens)
-        return [batches[i] for i in generator.permutation(len(batches))]
+        return [(batches[i], with_extra) for i in generator.permutation(len(batches))]
 
     def loss(self, batch: Any) -> Tensor:
-        return self.text.loss(self.network, batch)
+        sentences, with_extra = batch
+        return self.text.loss(self.network, sentences, self.chances if with_extra else None)
 
     def validation_loss(self) -> float:
         lengths = self.valid.lengths

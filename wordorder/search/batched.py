@@ -67,8 +67,7 @@ class _Beams:
         cells = (source * P + torch.arange(P, device=device)).flatten(1)
         self._finish_phrases(j, cells)
 
-        rank = self.ceiling.take(cells).masked_fill(self.unscored.take(cells) > 0, -inf)
-        rank, self.chosen[:, j] = rank.topk(K)
+        rank, self.chosen[:, j] = self._finished(cells).topk(K)
         self.ceiling.view(S, self.ring, -1)[:, j % self.ring] = -inf
         self.scores = torch.where((x.sentence_length == j)[:, None], rank, self.scores)
 
@@ -99,17 +98,21 @@ class _Beams:
 
     def _finish_phrases(self, j: int, cells: Tensor) -> None:
         """Score to its end every candidate that could enter beam j."""
-        ceiling, unfinished = self.ceiling.take(cells), self.unscored.take(cells) > 0
-        s, c = torch.where(unfinished & (ceiling > self._bar(cells)[:, None]))
+        if not (unfinished := self.unscored.take(cells) > 0).any():
+            return
+        s, c = torch.where(unfinished & (self.ceiling.take(cells) > self._bar(cells)[:, None]))
         at_once = max(1, PHRASE_BYTES[self.model.device.type] // self.state[0].nbytes)
         for first in range(0, len(s), at_once):
             part = slice(first, first + at_once)
             self._descend(j, cells, s[part], cells[s[part], c[part]])
 
+    def _finished(self, cells: Tensor) -> Tensor:
+        """The rank of each candidate that is fully scored, and -inf for the rest."""
+        return self.ceiling.take(cells).masked_fill(self.unscored.take(cells) > 0, -inf)
+
     def _bar(self, cells: Tensor) -> Tensor:
         """For each sentence, the K-th best of the candidates that are fully scored."""
-        rank = self.ceiling.take(cells).masked_fill(self.unscored.take(cells) > 0, -inf)
-        return rank.topk(self.settings.beam, sorted=False).values.amin(dim=1)
+        return self._finished(cells).topk(self.settings.beam, sorted=False).values.amin(dim=1)
 
     def _descend(self, j: int, cells: Tensor, s: Tensor, cell: Tensor) -> None:
         """Follow candidates down their phrases for as long as they clear the bar."""

@@ -56,6 +56,11 @@ def bytes_needed(problems: Sequence[Problem], beam: int, state_bytes: int) -> in
     return len(problems) * beam * (kept + 8 * state_bytes + 80 * phrases)
 
 
+def batch_size(beam: int, device: torch.device) -> int:
+    """How many sentences to search at once, if memory allows."""
+    return max(1, HYPOTHESES[device.type] // beam)
+
+
 def batches(
     problems: Sequence[Problem], beam: int, state_bytes: int, device: torch.device
 ) -> Iterator[list[int]]:
@@ -63,8 +68,7 @@ def batches(
     lengths = [problem.length for problem in problems]
     indices = sorted((i for i, n in enumerate(lengths) if n), key=lengths.__getitem__)
     while indices:
-        size = max(1, HYPOTHESES[device.type] // beam)
-        size = min(size, len(indices))
+        size = min(batch_size(beam, device), len(indices))
         while size > 1:
             group = [problems[i] for i in indices[:size]]
             if bytes_needed(group, beam, state_bytes) <= BATCH_BYTES[device.type]:

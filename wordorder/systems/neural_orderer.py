@@ -25,8 +25,7 @@ class NeuralOrderer(BeamOrderer):
     def search(
         self, problems: Sequence[Problem], settings: Settings, options: Options
     ) -> Iterator[list[Found]]:
-        a_batch = max(1, padded.HYPOTHESES[self.model.device.type] // settings.beam)
-        window = BATCHES_IN_A_WINDOW * a_batch
+        window = BATCHES_IN_A_WINDOW * padded.batch_size(settings.beam, self.model.device)
         for first in range(0, len(problems), window):
             yield from self._search_window(problems[first : first + window], settings, options.jobs)
 
