@@ -30,10 +30,14 @@ def _items(node: Any, is_root: bool = False) -> Iterator[Item]:
             yield from _items(child)
 
 
-def from_chunks(text: str) -> list[list[Item]]:
+def chunk_rows(text: str) -> list[list[list[str]]]:
     """Read CoNLL-2000 text: a word, its tag and its chunk label on each line."""
     blocks = re.split(r"\n\s*\n", text.strip())
-    return [_chunk_items([line.split() for line in block.splitlines()]) for block in blocks]
+    return [[line.split() for line in block.splitlines()] for block in blocks]
+
+
+def from_chunks(text: str) -> list[list[Item]]:
+    return list(map(_chunk_items, chunk_rows(text)))
 
 
 def _chunk_items(rows: Sequence[Sequence[str]]) -> list[Item]:

@@ -1,26 +1,17 @@
 """A base noun phrase chunker, for text that has no trees."""
 
-import random
 from collections.abc import Iterator, Sequence
 
+from wordorder.corpora.tagger import trained_tagger
 from wordorder.text.bags import CLOSE, OPEN, Bag, Item, words_of
 
 
 class Chunker:
-    """NLTK's averaged perceptron tagger, trained from nothing to label each word as outside a
-    phrase, or as its beginning, inside, end or only word."""
+    """A tagger that labels each word as outside a phrase, or as its beginning, inside, end or
+    only word."""
 
     def __init__(self, sentences: Sequence[Bag], passes: int, seed: int = 0) -> None:
-        from nltk.tag import PerceptronTagger
-
-        self.tagger = PerceptronTagger(load=False)
-        labelled = [list(zip(words_of(s), _labels(s), strict=True)) for s in sentences if s]
-        state = random.getstate()
-        random.seed(seed)  # NLTK shuffles with the global generator
-        try:
-            self.tagger.train(labelled, nr_iter=passes)
-        finally:
-            random.setstate(state)
+        self.tagger = trained_tagger(((words_of(s), _labels(s)) for s in sentences), passes, seed)
 
     def chunk(self, words: Sequence[str]) -> list[Item]:
         items: list[Item] = []

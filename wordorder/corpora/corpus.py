@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
+from wordorder.corpora.trees import Tree
 from wordorder.errors import DataError
 from wordorder.text.bags import Bag, Item, line_of, parse_all, shuffle_all, tokens_of, words_of
 from wordorder.text.files import FilePath, cached_folder, read_lines, replacing, write_lines
@@ -21,6 +22,15 @@ Splits = Mapping[str, Sequence[Bag]]
 
 
 @dataclass(frozen=True)
+class Syntax:
+    """What is known of a corpus's syntax."""
+
+    digest: str
+    trees: Callable[[str], list[Tree]]  # over the words of a split's first sentences, or of all
+    training_tags: Callable[[], list[Sequence[str]]]  # for every training sentence
+
+
+@dataclass(frozen=True)
 class Corpus:
     """`digest` identifies the data. `read` gives each split's sentences with their base NPs,
     and runs only if the files are not in the cache."""
@@ -28,6 +38,7 @@ class Corpus:
     name: str
     digest: str
     read: Callable[[], Splits]
+    syntax: Syntax | None = None
     _parsed: dict[str, list[list[Item]]] = field(default_factory=dict, init=False, repr=False)
 
     def folder(self) -> Path:

@@ -41,6 +41,11 @@ PACKAGES = {
             "31ba8d46a24ae84e442b14c8c17048f4a4ed822579ecc561a804da28061df3f3",
         ),
         Package(
+            "dependency_treebank",
+            "*.dp",
+            "811f034aaecfa6d3c54b5c5b90ff77749f90104d533475b5013f2986f0d12a1c",
+        ),
+        Package(
             "conll2000", "*.txt", "4d6a7480dfd40876c6c701609502431820e34a457cc1f3fe39aba5da26d5e233"
         ),
         Package(

@@ -1,0 +1,92 @@
+"""Scoring every action after a state.
+
+The states of one search share most of their features. So a feature's weights for all of the
+bag's actions are gathered into a row once, and scoring a state is adding up rows.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordorder.lm.jit import helper, kernel
+from wordorder.lm.trie import Trie, step
+from wordorder.syntax.features import ATOM_COUNT, LM_BINS, combine, lm_feature, read_atoms
+from wordorder.syntax.transitions import FIRST_SHIFT, NONE, States, Task
+from wordorder.syntax.weights import Weights, bit_of, slot_of
+
+ROWS = 2**12
+
+
+class Model(NamedTuple):
+    weights: Weights
+    templates: NDArray[np.uint64]
+    lm: Trie
+
+
+class Scorer(NamedTuple):
+    """Room to work in. A feature has one place among the rows, and evicts what was there."""
+
+    atoms: NDArray[np.int64]
+    features: NDArray[np.int64]
+    feature_of_row: NDArray[np.int64]
+    has_weights: NDArray[np.bool_]
+    rows: NDArray[np.float32]  # [row, key]
+    totals: NDArray[np.float32]  # [key]
+
+
+@kernel
+def new_scorer(model: Model, x: Task) -> Scorer:
+    width = (len(x.keys) + 7) // 8 * 8  # whole vector registers
+    return Scorer(
+        np.empty(ATOM_COUNT, np.int64),
+        np.empty(len(model.templates) + 1, np.int64),
+        np.zeros(ROWS, np.int64),
+        np.zeros(ROWS, np.bool_),
+        np.empty((ROWS, width), np.float32),
+        np.empty(width, np.float32),
+    )
+
+
+@helper
+def look_at(scorer: Scorer, model: Model, x: Task, states: States, state: int) -> None:
+    """Add up the rows of the state's features, ready for `score`."""
+    read_atoms(states, state, x, scorer.atoms)
+    totals, rows = scorer.totals, scorer.rows
+    totals[:] = 0
+    for n in range(combine(scorer.atoms, model.templates, scorer.features)):
+        row = _row_of(scorer, model.weights, x, scorer.features[n])
+        if row != NONE:
+            for column in range(len(totals)):
+                totals[column] += rows[np.uint64(row), column]
+
+
+@helper
+def score(scorer: Scorer, model: Model, x: Task, context: int, action: int) -> float:
+    """What the action adds to the score of the state that was last looked at."""
+    total = 0.0
+    for column in x.columns[action]:
+        total += scorer.totals[column]
+    if action >= FIRST_SHIFT and x.lm_words.size:
+        log_prob, _ = step(model.lm, context, x.lm_words[x.item[action], 0])
+        for n in range(len(LM_BINS)):
+            row = _row_of(scorer, model.weights, x, lm_feature(log_prob, n))
+            if row != NONE:
+                for column in x.columns[action]:
+                    total += scorer.rows[row, column]
+    return total
+
+
+@helper
+def _row_of(scorer: Scorer, weights: Weights, x: Task, feature: int) -> int:
+    """NONE if the feature has no weights."""
+    row = np.uint64(feature & (ROWS - 1))
+    if scorer.feature_of_row[row] != feature:
+        actions = slot_of(weights.features, feature).actions
+        scorer.feature_of_row[row], scorer.has_weights[row] = feature, actions != 0
+        if actions:
+            scorer.rows[row] = 0
+            for column, key in enumerate(x.keys):
+                if actions & bit_of(key):
+                    scorer.rows[row, column] = slot_of(weights.pairs, feature + key).weight
+    return int(np.int64(row)) if scorer.has_weights[row] else NONE
