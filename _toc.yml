@@ -9,9 +9,16 @@ parts:
       - file: book/executed/beams
       - file: book/executed/lstm
       - file: book/executed/more_data
+      - file: book/executed/syntax
+      - file: book/executed/little_data
+      - file: book/executed/single_beam
       - file: book/executed/speed
+  - caption: The paper's tables and figure
+    chapters:
       - file: book/executed/table1
       - file: book/executed/table2
+      - file: book/executed/table3
+      - file: book/executed/figure1
   - caption: Manual
     chapters:
       - file: book/commands

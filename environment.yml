@@ -4,6 +4,7 @@ channels:
 dependencies:
   - python=3.12
   - charset-normalizer>=3.4
+  - conllu>=5
   - filelock>=3.13
   - joblib>=1.4
   - nltk>=3.9.1

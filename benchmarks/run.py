@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import lstm
+import syntax
 from measuring import best_time, command, report
 
 import wordorder
@@ -66,5 +67,5 @@ if __name__ == "__main__":
     print(processor())
     with tempfile.TemporaryDirectory() as scratch:
         command("data", "open-wsj", scratch)
-        for benchmark in (training, start_up, ngram_search, lstm.run):
+        for benchmark in (training, start_up, ngram_search, lstm.run, syntax.run):
             benchmark(Path(scratch))

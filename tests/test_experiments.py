@@ -7,15 +7,18 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from conftest import assert_refused
+from conftest import assert_refused, toy_sentences
 
 import wordorder
 from wordorder import experiments
-from wordorder.experiments import Experiment, NGram, System, beam_list, table_1, table_2
-from wordorder.experiments.display import Table
+from wordorder.experiments import Experiment, NGram, System, beam_list, table_1, table_2, table_3
+from wordorder.experiments.decoding import PART, decode
+from wordorder.experiments.display import Listing, Table
 from wordorder.experiments.scores import Score, published, read_scores, record_scores
 from wordorder.experiments.store import Recipe, Result, Store
+from wordorder.experiments.trained import Opened
 from wordorder.experiments.verify import disagreements
+from wordorder.text.bags import parse_all
 
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -60,12 +63,50 @@ def test_a_retrained_model_drops_its_earlier_results(tmp_path):
 def test_the_published_tables_redraw_without_training(clone, monkeypatch):
     monkeypatch.delattr("wordorder.experiments.trained.TrainedModels.train")
     before = (clone / "results/open/scores.csv").read_bytes()
-    cells = [*table_1(Experiment("open")).scores, *table_2(Experiment("open")).scores]
+    whole = Experiment("open")
+    cells = [*table_1(whole).scores, *table_2(whole).scores, *table_3(whole).scores]
+    sampled = [*table_1(whole.sample).scores, *table_2(whole.sample).scores]
     assert (clone / "results/open/scores.csv").read_bytes() == before
     assert {(cell.split, cell.sentences) for cell in cells} == {("valid", 1013), ("test", 980)}
-    assert all(map(published, cells))
-    missing = {(c.system, c.task, c.split) for c in cells if not c.value and "+GW" not in c.system}
-    assert missing == {("LSTM-512", "bnps", "valid")}
+    assert {cell.sentences for cell in sampled} == {300}
+    assert sum(bool(published(cell)) for cell in cells) == 18 + 60 + 12
+    assert all(cell.value or "+GW" in cell.system for cell in cells + sampled)
+
+
+def test_a_sample_of_stored_orders_is_what_ordering_the_sample_gives(clone, tmp_path):
+    stored, fresh = Experiment("open"), Experiment("open")
+    fresh.store = Store(tmp_path / "fresh")
+    decodings = (e.sample.decoding(System(NGram(), 10), "bnps", "valid") for e in (stored, fresh))
+    assert next(decodings).value == next(decodings).value
+
+
+def test_a_stopped_decoding_resumes(toy):
+    class Failing:
+        asked = 0
+
+        def order(self, bags, options):
+            self.asked += 1
+            if self.asked == 3:
+                raise KeyboardInterrupt
+            return toy.order(bags, options)
+
+    bags, options = parse_all(toy_sentences(7)), wordorder.Options(beam=PART // 2)
+    opened, recipe = Opened(Failing(), {}, None), Recipe("stopped", 1, {}, ())
+    with pytest.raises(KeyboardInterrupt):
+        decode(opened, bags, options, recipe)
+    orders = decode(opened, bags, options, recipe).value["orders"]
+    assert orders == [result.indices for result in wordorder.order_many(bags, toy, options.beam)]
+    assert opened.orderer.asked == 4 + 1
+
+
+def test_less_data_changes_only_the_training_split(raw_data):
+    whole = Experiment()
+    small = whole.with_less_data(240)
+    assert small.corpus.sentences("train", "bnps") == whole.corpus.sentences("train", "bnps")[:240]
+    assert small.sentences("test", "bnps", "shuffled") == whole.sentences(
+        "test", "bnps", "shuffled"
+    )
+    assert len(small.parsing.training_trees("bnps")) == len(small.parsing.gold) == 240
 
 
 def test_verify_notices_an_altered_result(clone, tmp_path_factory):
@@ -96,6 +137,7 @@ def test_tables_keep_names_as_text_and_show_missing_cells(tmp_path):
     assert "<script>" not in html
     assert "&lt;script&gt;" in html
     assert "not run" in html
+    assert "<b" not in Listing("<b>", ["<b>"], [["<b>"]])._repr_html_()
     record_scores(tmp_path / "scores.csv", [missing])
     assert read_scores(tmp_path / "scores.csv") == [missing]
 

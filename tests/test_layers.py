@@ -11,6 +11,7 @@ LAYERS = [
     "training",
     "lm",
     "search",
+    "syntax",
     "systems",
     "experiments",
     "cli",

@@ -165,3 +165,23 @@ def test_a_model_of_ones_own():
     assert (
         wordorder.order(random.Random(0).sample("abcdefg", 7), Alphabet()).text == "a b c d e f g"
     )
+
+
+@given(st.lists(item, max_size=5), futures)
+def test_a_single_beam_scores_only_the_first_word_of_a_phrase(toy, items, future):
+    def first_words_score(order):
+        lm, state, total = toy.model, toy.model.start([[]]), 0
+        for phrase in [*map(lm.encode, parse(order)), (lm.end,)]:
+            total += lm.log_probs(state, [phrase[:1]])[0][0]
+            for w in phrase:
+                state = lm.advance(state, [w])
+        return total
+
+    result = wordorder.order(items, toy, beam=120, future=future, single_beam=True)
+    assert result.score == max(map(first_words_score, itertools.permutations(items)))
+    assert result.score == first_words_score(result.items)
+
+
+@given(st.lists(word, max_size=9), st.integers(1, 5))
+def test_a_single_beam_is_the_usual_search_on_loose_words(toy, words, beam):
+    assert wordorder.order(words, toy, beam, single_beam=True) == wordorder.order(words, toy, beam)

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from wordorder.systems.loader import load_model
     from wordorder.systems.orderer import Options, Orderer, Permutation
     from wordorder.systems.ordering import Ordering
-    from wordorder.systems.training import train_lstm, train_ngram
+    from wordorder.systems.training import train_lstm, train_ngram, train_syntax
 
 # Imported on first use, so that `wordorder --help` does not wait for numba.
 _HOMES = {
@@ -37,7 +37,7 @@ _HOMES = {
     "systems.loader": ["load_model"],
     "systems.orderer": ["Options", "Orderer", "Permutation"],
     "systems.ordering": ["Ordering"],
-    "systems.training": ["train_lstm", "train_ngram"],
+    "systems.training": ["train_lstm", "train_ngram", "train_syntax"],
 }
 
 __all__ = [
@@ -65,6 +65,7 @@ __all__ = [
     "shuffle",
     "train_lstm",
     "train_ngram",
+    "train_syntax",
     "write_corpus",
 ]
 

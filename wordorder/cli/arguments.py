@@ -1,6 +1,6 @@
 """The commands and their flags."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Callable
 from typing import Any, NoReturn
 
@@ -29,8 +29,9 @@ def parser() -> ArgumentParser:
     add("--beam", type=int, default=64, metavar="K", help="hypotheses kept per length (64)")
     add("--future", choices=["none", "unigram"], help="the future cost (unigram)")
     add("--paper", action="store_true", help="no end-of-sentence score, no recombination")
+    add("--single-beam", action="store_true", help="score only the first word of each phrase")
     add("--n-best", type=int, default=1, metavar="N", help="orders a line, separated by tabs (1)")
-    add("--jsonl", action="store_true", help="write JSON lines, with indices and scores")
+    add("--jsonl", action="store_true", help="write JSON lines, with indices, scores and heads")
     add("--jobs", type=int, metavar="N", help="threads (one a core)")
     _add_seed(order, "that places words the model cannot tell apart")
 
@@ -65,6 +66,19 @@ def parser() -> ArgumentParser:
     add("--paper", action="store_true", help="start from the authors' settings, not these")
     add("--seed", type=int, metavar="N", help="(0)")
     _add_device(lstm)
+
+    does = "train the syntactic linearizer on dependency trees"
+    syntax = _command(kinds, "syntax", commands.train_syntax, does)
+    add, switch = syntax.add_argument, BooleanOptionalAction
+    add("trees", nargs="+", metavar="TREES", help="CoNLL-U, CoNLL-X or NLTK files, or folders")
+    _add_destination(syntax)
+    add("--epochs", type=int, default=10, metavar="N", help="passes over the trees (10)")
+    add("--beam", type=int, default=64, metavar="K", help="the beam in training (64)")
+    add("--paper", action="store_true", help="plain ZGen: the next two off, no shared weights")
+    add("--pos-dictionary", action=switch, help="limit a word to the tags it had in training (on)")
+    add("--lm", action=switch, help="features from an n-gram model of the sentences (on)")
+    add("--lm-text", metavar="FILE", help="more text for that model")
+    _add_seed(syntax, "of the order of the trees")
 
     data = _command(group, "data", commands.data, "write a benchmark as files")
     data.add_argument("name", metavar="NAME", help="open-wsj or ptb")
@@ -119,5 +133,10 @@ def _add_seed(command: ArgumentParser, role: str) -> None:
 def _add_training_text(command: ArgumentParser) -> None:
     add = command.add_argument
     add("text", metavar="TEXT", help="one sentence a line, tokens separated by spaces")
-    add("-o", "--output", required=True, metavar="MODEL", help="the folder to save the model in")
+    _add_destination(command)
     add("--min-count", type=int, default=3, metavar="N", help="rarer words become unknown (3)")
+
+
+def _add_destination(command: ArgumentParser) -> None:
+    where = "the folder to save the model in"
+    command.add_argument("-o", "--output", required=True, metavar="MODEL", help=where)

@@ -55,6 +55,10 @@ def train_lstm(arguments: Namespace) -> None:
     wordorder.train_lstm(**_flags(arguments))
 
 
+def train_syntax(arguments: Namespace) -> None:
+    wordorder.train_syntax(**_flags(arguments))
+
+
 def data(arguments: Namespace) -> None:
     wordorder.write_corpus(arguments.name, arguments.folder, arguments.source)
 

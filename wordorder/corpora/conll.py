@@ -74,12 +74,12 @@ def _words(rows: Sequence[tuple[int, list[str]]], usual: int) -> Iterator[Word]:
 
     fields, count = NLTK if usual in (3, 4) else CONLL, 0
     for line, row in rows:
-        if row[0].startswith("#") and not (fields is NLTK and row[-1].isdigit()):
+        is_word = fields is NLTK and "".join(row[2:3]).isdigit()  # such as the pound sign
+        if row[0].startswith("#") and not is_word:
             continue
         try:
-            if len(row) < max(len(fields), min(usual, 8)):
-                wanted = "NLTK's rows have 3" if fields is NLTK else "CoNLL rows have 10"
-                raise InputError(f"this row is short: {wanted} columns, and it has {len(row)}")
+            if len(row) < (needed := max(len(fields), usual)):
+                raise InputError(f"this row is short: it has {len(row)} of {needed} columns")
             token = parse_line("\t".join(" ".join(cell.split()) for cell in row), fields)
             if isinstance(token.get("id"), tuple):  # a multiword range, or an empty node
                 continue

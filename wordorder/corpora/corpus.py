@@ -29,6 +29,13 @@ class Syntax:
     trees: Callable[[str], list[Tree]]  # over the words of a split's first sentences, or of all
     training_tags: Callable[[], list[Sequence[str]]]  # for every training sentence
 
+    def cut_to(self, count: int) -> "Syntax":
+        return Syntax(
+            self.digest,
+            lambda split: self.trees(split)[: count if split == "train" else None],
+            lambda: self.training_tags()[:count],
+        )
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -40,6 +47,19 @@ class Corpus:
     read: Callable[[], Splits]
     syntax: Syntax | None = None
     _parsed: dict[str, list[list[Item]]] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def of(cls, name: str, splits: Splits, syntax: Syntax | None = None) -> "Corpus":
+        files = {
+            n: "".join(f"{s}\n" for s in lines).encode() for n, lines in benchmark_files(splits)
+        }
+        return cls(name, digest_of(files), lambda: splits, syntax)
+
+    def cut_to(self, count: int) -> "Corpus":
+        """The same benchmark with only its first `count` training sentences."""
+        splits = {split: self.sentences(split, "bnps") for split in SPLITS}
+        syntax = self.syntax.cut_to(count) if self.syntax else None
+        return Corpus.of(self.name, {**splits, "train": splits["train"][:count]}, syntax)
 
     def folder(self) -> Path:
         return cached_folder(f"corpora/{self.name}-{self.digest[:12]}", self._build, self._intact)

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from wordorder.corpora.base_nps import from_trees
-from wordorder.corpora.corpus import Corpus, Splits, benchmark_files, digest_of
+from wordorder.corpora.corpus import Corpus, Splits
 from wordorder.corpora.open_wsj import OPEN_WSJ
 from wordorder.errors import DataError, InputError
 from wordorder.text.bags import Item
@@ -22,9 +22,7 @@ def load_corpus(name: str, source: FilePath | None = None) -> Corpus:
         raise InputError(f"the corpus must be open-wsj or ptb, not {name!r}")
     if not source:
         raise DataError("the Penn Treebank is licensed: give the folder of your copy as source")
-    splits = _read_treebank(Path(source))
-    files = {n: "".join(f"{s}\n" for s in lines).encode() for n, lines in benchmark_files(splits)}
-    return Corpus(name, digest_of(files), lambda: splits)
+    return Corpus.of(name, _read_treebank(Path(source)))
 
 
 def write_corpus(name: str, folder: FilePath, source: FilePath | None = None) -> Path:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from wordorder.text.bags import OPEN, Bag, words_of
+from wordorder.text.bags import OPEN, Bag, item_of_each_word
 
 ROOT = -1
 PHRASE_TAG = "NP"
@@ -46,10 +46,6 @@ def projective(tree: Tree) -> Tree:
             return tree if heads == list(tree.heads) else replace(tree, heads=heads)
         _, node = min(crossing)
         heads[node] = heads[heads[node]]
-
-
-def item_of_each_word(items: Bag) -> list[int]:
-    return [n for n, item in enumerate(items) for _ in words_of([item])]
 
 
 def collapsed(tree: Tree, items: Bag) -> Tree:

@@ -20,7 +20,7 @@ def ordering_time_table(experiment: Experiment, systems: Sequence[System], beams
         hardware, cells = set(), []
         for run in (replace(system, beam=width) for width in widths):
             value = None
-            if experiment.runs(run, task, "valid"):
+            if experiment.runs(run, task):
                 result = experiment.decoding(run, task, "valid")
                 hardware.add(result.hardware)
                 value = 1000 * result.seconds / sentences
@@ -48,13 +48,15 @@ def training_time_table(experiment: Experiment, models: Sequence[Model]) -> Tabl
     def rows() -> Rows:
         made: dict[tuple[str, ...], list[Score]] = {}
         for model in (model for model in models if model.runs(experiment)):
-            results = {task: experiment.training(model, task) for task in TASKS}
+            ran = (task for task in TASKS if experiment.runs(System(model, 1), task))
+            results = {task: experiment.training(model, task) for task in ran}
+            seconds = {task: result.seconds for task, result in results.items()}
             hardware = "; ".join(sorted({result.hardware for result in results.values()}))
             made[model.name(), hardware] = [
                 experiment.score(
-                    "time", model.name(), task, "train", "seconds", r.seconds, sentences
+                    "time", model.name(), task, "train", "seconds", seconds.get(task), sentences
                 )
-                for task, r in results.items()
+                for task in TASKS
             ]
         return made
 

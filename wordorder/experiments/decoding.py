@@ -17,7 +17,7 @@ PART = 2**14
 
 
 def decode(opened: Opened, bags: Sequence[Bag], options: Options, recipe: Recipe) -> Result:
-    """The best order of each bag, as indices, and its score."""
+    """The best order of each bag, as indices, its score and any heads."""
     run = Recipe(recipe.key, 1, opened.weights, ())
     store = Store(cache_folder() / "unfinished" / run.key)
     by_length = sorted(range(len(bags)), key=lambda i: len(tokens_of(bags[i])))
@@ -30,10 +30,14 @@ def decode(opened: Opened, bags: Sequence[Bag], options: Options, recipe: Recipe
             parts.append(store.result("", part, partial(opened.result_of, order)))
         shutil.rmtree(store.folder)
     best = dict(zip(by_length, (found for part in parts for found in part.value), strict=True))
-    orders, scores = zip(*(best[i] for i in range(len(bags))), strict=True)
+    value = {name: [best[i][name] for i in range(len(bags))] for name in best[0]}
     seconds = round(sum(part.seconds for part in parts), 3)
-    return replace(parts[-1], value={"orders": [*orders], "scores": [*scores]}, seconds=seconds)
+    return replace(parts[-1], value=value, seconds=seconds)
 
 
-def _best(orderer: Orderer, bags: Sequence[Bag], options: Options) -> list[Any]:
-    return [(best.indices, round(best.score, 3)) for best, *_ in order_bags(orderer, bags, options)]
+def _best(orderer: Orderer, bags: Sequence[Bag], options: Options) -> list[dict[str, Any]]:
+    return [
+        {"orders": best.indices, "scores": round(best.score, 3)}
+        | ({} if best.heads is None else {"heads": best.heads})
+        for best, *_ in order_bags(orderer, bags, options)
+    ]

@@ -34,16 +34,36 @@ class Table:
             [*(_tag("th", escape(label)) for label in row), *map(_cell, cells)]
             for row, cells in self.rows.items()
         ]
-        head_row, *body_rows = (f"<tr>{''.join(row)}</tr>" for row in (head, *body))
-        return (
-            '<div class="scores tex2jax_ignore mathjax_ignore" style="overflow-x: auto">'
-            f"<p>{escape(self.caption)}</p><table><thead>{head_row}</thead>"
-            f"<tbody>{''.join(body_rows)}</tbody></table></div>"
-        )
+        return _html(self.caption, head, body)
 
     def __repr__(self) -> str:
         lines = (" | ".join([*row, *map(_number, cells)]) for row, cells in self.rows.items())
         return "\n".join([self.caption, " | ".join(self.headings), *lines])
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A table of text."""
+
+    caption: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+    def _repr_html_(self) -> str:
+        body = [[_tag("td", escape(text)) for text in row] for row in self.rows]
+        return _html(self.caption, [_tag("th", escape(h)) for h in self.headings], body)
+
+    def __repr__(self) -> str:
+        return "\n".join([self.caption, *map(" | ".join, (self.headings, *self.rows))])
+
+
+def _html(caption: str, head: Sequence[str], body: Sequence[Sequence[str]]) -> str:
+    head_row, *body_rows = (f"<tr>{''.join(row)}</tr>" for row in (head, *body))
+    return (
+        '<div class="scores tex2jax_ignore mathjax_ignore" style="overflow-x: auto">'
+        f"<p>{escape(caption)}</p><table><thead>{head_row}</thead>"
+        f"<tbody>{''.join(body_rows)}</tbody></table></div>"
+    )
 
 
 def _tag(name: str, content: str, right: bool = False) -> str:
@@ -85,12 +105,14 @@ def show_source(*names: str) -> None:
     say("````python\n" + "\n\n".join(sources) + "````")
 
 
-def describe_gap(gap: Difference | None) -> str:
+def describe_gap(
+    gap: Difference | None, unit: str = "BLEU", more: str = "a gain", less: str = "a loss"
+) -> str:
     """A paired difference in words that stay true whatever it is."""
     if gap is None:
         return "an unknown amount (not run)"
-    verdict = "a gain" if gap.low > 0 else "a loss" if gap.high < 0 else "no clear difference"
-    return f"{gap.value:+.1f} BLEU ({gap.low:+.1f} to {gap.high:+.1f}: {verdict})"
+    verdict = more if gap.low > 0 else less if gap.high < 0 else "no clear difference"
+    return f"{gap.value:+.1f} {unit} ({gap.low:+.1f} to {gap.high:+.1f}: {verdict})"
 
 
 def describe_settings(settings: LSTMSettings) -> str:
@@ -103,9 +125,11 @@ def describe_settings(settings: LSTMSettings) -> str:
     dropout = ", ".join(f"{p:g} of {what}" for what, p in dropouts.items() if p)
     optimizer = {"adamw": "AdamW", "sgd": "SGD"}[schedule.optimizer]
     last = settings.epochs_without_extra
+    sampled = f"; a sampled softmax{' before those' * bool(last)}"
     return (
         f"{shape.layers} × {shape.size} units with {'tied' if shape.tied else 'untied'} "
         f"embeddings; {f'dropout of {dropout}' if dropout else 'no dropout'}; {optimizer} at a "
         f"rate of up to {schedule.rate:g}, for {schedule.epochs} epochs"
         f"{f' (the last {last} on the treebank alone)' * bool(last)}"
+        f"{sampled * bool(settings.sampled_words)}"
     )

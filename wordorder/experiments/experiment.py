@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -11,14 +12,16 @@ from wordorder.errors import InputError
 from wordorder.experiments.decoding import decode
 from wordorder.experiments.extra_text import ExtraText
 from wordorder.experiments.models import Model
+from wordorder.experiments.parsing import Parsing
 from wordorder.experiments.profiles import checkout, profile_named
-from wordorder.experiments.scores import Score, record_scores
+from wordorder.experiments.scores import SAMPLE, Score, record_scores
 from wordorder.experiments.store import Recipe, Result, Store
 from wordorder.experiments.systems import System
 from wordorder.experiments.trained import TrainedModels
-from wordorder.metrics.intervals import Difference, Estimate
+from wordorder.metrics.bleu import bleu_of
+from wordorder.metrics.intervals import Difference, Estimate, Statistics, difference, estimate
 from wordorder.systems.api import score_many
-from wordorder.systems.evaluation import bleu, bleu_difference
+from wordorder.systems.evaluation import bleu_statistics
 from wordorder.systems.orderer import Options, Orderer, order_bags
 from wordorder.text.bags import Item, tokens_of
 from wordorder.text.files import cache_folder
@@ -50,6 +53,9 @@ class Experiment:
         home = (checkout() if self.profile.published else None) or cache_folder()
         self.store = Store(home / "results" / profile, recompute)
         self.trained = TrainedModels(self)
+        self._statistics: dict[tuple[str, str, str], Statistics] = {}
+        self._with_less_data: dict[int, Experiment] = {}
+        self._table_suffix = ""
 
     @cached_property
     def corpus(self) -> Corpus:
@@ -58,6 +64,36 @@ class Experiment:
     @cached_property
     def extra_text(self) -> ExtraText:
         return ExtraText(self.corpus, self.profile, self.gigaword)
+
+    @cached_property
+    def parsing(self) -> Parsing:
+        if self.corpus.syntax is None:
+            raise InputError(f"{self.corpus.name} has no dependency trees")
+        return Parsing(self.corpus, self.corpus.syntax, self.profile)
+
+    @cached_property
+    def sample(self) -> "Experiment":
+        """The same experiment on the sample of sentences where every beam can be afforded."""
+        if not self.profile.wide_sample:
+            return self
+        sample = self._variant(self.corpus, sentences=self.profile.wide_sample, wide_sample=None)
+        sample._table_suffix = SAMPLE
+        return sample
+
+    def with_less_data(self, sentences: int) -> "Experiment":
+        """The same experiment with only the first training `sentences`."""
+        if sentences not in self._with_less_data:
+            corpus = self.corpus.cut_to(sentences)
+            tokens = sum(map(len, corpus.sentences("train", "words")))
+            lstm = {"main": self.profile.lstm["curve"].for_text_of(tokens)}
+            self._with_less_data[sentences] = self._variant(corpus, lstm=lstm)
+        return self._with_less_data[sentences]
+
+    def _variant(self, corpus: Corpus, **changes: Any) -> "Experiment":
+        variant = Experiment(self.profile.name, False, self.source, self.gigaword, self.device)
+        variant.profile, variant.corpus = replace(self.profile, **changes), corpus
+        variant.store = self.store
+        return variant
 
     def sentences(self, split: str, task: str, kind: str = "gold") -> list[list[Item]]:
         """The split's sentences that this profile evaluates on."""
@@ -78,8 +114,8 @@ class Experiment:
         """The trained model. Weights live in the user's cache, and never with the results."""
         return self.trained.open(model, task, self.device).orderer
 
-    def runs(self, system: System, task: str, split: str) -> bool:
-        left_out = f"{system.name} {task} {split}" in self.profile.not_run
+    def runs(self, system: System, task: str) -> bool:
+        left_out = f"{system.model.name()} {task}" in self.profile.not_run
         return system.model.runs(self, system.beam) and not left_out
 
     def training(self, model: Model, task: str) -> Result:
@@ -122,6 +158,12 @@ class Experiment:
         """The system's order of each shuffled sentence, as indices, and its scores."""
         step, parameters = f"order-{split}-{system.beam}", {"split": split, **system.search}
         recipe = self._step(system.model, task, step, parameters)
+        whole = self._step(system.model, task, step, {**parameters, "sample": None})
+        if self.profile.sentences and (stored := self.store.get(whole.after[0], whole)):
+            size = self.profile.sentences
+            return replace(
+                stored, value={k: evenly_spaced(v, size) for k, v in stored.value.items()}
+            )
 
         def run() -> Result:
             opened = self.trained.open(system.model, task, self.device)
@@ -131,11 +173,9 @@ class Experiment:
         return self.store.result(recipe.after[0], recipe, run)
 
     def cpu_timing(self, system: System, task: str) -> Result:
-        """The time to order a few validation sentences on the CPU; the value is how many."""
-        bags = evenly_spaced(
-            self.sentences("valid", task, "shuffled"), self.profile.timed_sentences
-        )
-        bags *= 1 if system.model.neural else 50  # or it would be over too soon to time
+        """The time to order validation sentences on the CPU; the value is how many."""
+        count = self.profile.timed_sentences if system.model.neural else None
+        bags = evenly_spaced(self.sentences("valid", task, "shuffled"), count)
 
         def order(orderer: Orderer) -> int:
             return len(list(order_bags(orderer, bags, Options(**system.search))))
@@ -148,15 +188,23 @@ class Experiment:
         bags = self.sentences(split, task, "shuffled")
         return [[bag[i] for i in order] for bag, order in zip(bags, orders, strict=True)]
 
+    def statistics(self, system: System, task: str, split: str) -> Statistics:
+        """What BLEU needs of each sentence."""
+        orders = self.decoding(system, task, split).value["orders"]
+        if (key := (task, split, repr(orders))) not in self._statistics:
+            outputs = self.outputs(system, task, split)
+            self._statistics[key] = bleu_statistics(outputs, self.sentences(split, task))
+        return self._statistics[key]
+
     def bleu(self, system: System, task: str, split: str) -> Estimate:
-        return bleu(self.outputs(system, task, split), self.sentences(split, task))
+        return estimate(bleu_of, self.statistics(system, task, split))
 
     def gap(self, first: System, second: System, task: str, split: str) -> Difference | None:
         """The BLEU of `first` minus that of `second`, by the paired bootstrap; None if not run."""
-        if not (self.runs(first, task, split) and self.runs(second, task, split)):
+        if not (self.runs(first, task) and self.runs(second, task)):
             return None
-        outputs = self.outputs(first, task, split), self.outputs(second, task, split)
-        return bleu_difference(*outputs, self.sentences(split, task))
+        both = self.statistics(first, task, split), self.statistics(second, task, split)
+        return difference(bleu_of, *both)
 
     def gold_scores(self, model: Model, task: str, split: str) -> list[float]:
         """The log-probability of each true sentence, its end included."""
@@ -185,6 +233,7 @@ class Experiment:
         interval = (value.low, value.high) if isinstance(value, Estimate) else (None, None)
         count = len(self.sentences(split, "words")) if sentences is None else sentences
         number = None if value is None else float(value)
+        table += self._table_suffix
         return Score(table, system, task, self.corpus.name, split, count, metric, number, *interval)
 
     def record(self, scores: Sequence[Score]) -> None:

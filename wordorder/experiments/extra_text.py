@@ -59,12 +59,12 @@ class ExtraText:
 
     def training_text(self, task: str) -> tuple[NumberedText, int]:
         """Both texts, and how many sentences of it are the extra ones."""
-        extra, treebank = self._tokens(task), map(tokens_of, self.corpus.sentences("train", task))
+        extra, treebank = self.tokens(task), map(tokens_of, self.corpus.sentences("train", task))
         return NumberedText.of([*extra, *treebank], self._vocabulary(task, extra)), len(extra)
 
     def report(self) -> dict[str, Any]:
         """Sizes and unknown-word rates, without the extra text and with it."""
-        extra = self._tokens("words")
+        extra = self.tokens("words")
         train, valid, test = (
             list(map(tokens_of, self.corpus.sentences(split, "words")))
             for split in ("train", "valid", "test")
@@ -90,7 +90,7 @@ class ExtraText:
             "chunker_f1": json.loads((self.folder / "chunker_f1.json").read_text()),
         }
 
-    def _tokens(self, task: str) -> list[list[str]]:
+    def tokens(self, task: str) -> list[list[str]]:
         dropped = MARKERS if task == "words" else frozenset()
         lines = read_lines(self.folder / "sentences")
         return [[token for token in line.split() if token not in dropped] for line in lines]

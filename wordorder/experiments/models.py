@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from wordorder.experiments.store import Recipe
 from wordorder.lm.lstm_settings import LSTMSettings
-from wordorder.systems import ngram
+from wordorder.syntax.settings import SyntaxSettings
+from wordorder.systems import ngram, syntax
 from wordorder.text.bags import tokens_of
 from wordorder.training.devices import choose_device
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 class Model(ABC):
     neural: ClassVar[bool] = False
+    has_future_cost: ClassVar[bool] = True
 
     @property
     def members(self) -> tuple["Model", ...]:
@@ -46,16 +48,19 @@ def _at(beam: int | None) -> str:
 @dataclass(frozen=True)
 class NGram(Model):
     order: int = 5
+    markers: bool = True  # False to learn from the words alone, whatever the task
 
     def name(self, beam: int | None = None) -> str:
-        return f"{'N' if self.order == 5 else self.order}Gram{_at(beam)}"
+        remark = "" if self.markers else " without markers"
+        return f"{'N' if self.order == 5 else self.order}Gram{_at(beam)}{remark}"
 
     def recipe(self, experiment: "Experiment", task: str) -> Recipe:
-        parameters = {"task": task, "order": self.order}
+        parameters = {"task": task, "order": self.order} | ({} if self.markers else {"markers": 0})
         return Recipe(f"ngram-{task}", 1, parameters, (experiment.corpus.digest,))
 
     def train(self, experiment: "Experiment", task: str, folder: Path) -> Any:
-        return {"ngrams": ngram.train(experiment.corpus.training_text(task), folder, self.order)}
+        text = experiment.corpus.training_text(task if self.markers else "words")
+        return {"ngrams": ngram.train(text, folder, self.order)}
 
 
 @dataclass(frozen=True)
@@ -94,10 +99,9 @@ class LSTM(Model):
         return {"epochs": lstm.train(text, valid, folder, self.settings(experiment), device, extra)}
 
     def runs(self, experiment: "Experiment", beam: int = 1) -> bool:
-        if self.name() in experiment.profile.not_run:
-            return False
-        has_text = not self.extra or experiment.extra_text.available
-        return has_text and beam <= (experiment.profile.widest_lstm_beam or beam)
+        profile = experiment.profile
+        widest = 64 if self.extra and profile.wide_sample else profile.widest_lstm_beam or beam
+        return beam <= widest and (not self.extra or experiment.extra_text.available)
 
 
 @dataclass(frozen=True)
@@ -120,3 +124,38 @@ class AverageOfSmall(Model):
 
     def runs(self, experiment: "Experiment", beam: int = 1) -> bool:
         return self.members[0].runs(experiment, beam)
+
+
+@dataclass(frozen=True)
+class ZGen(Model):
+    """Our linearizer: with the `pos` dictionary, `lm` features from a model that may read the
+    `extra` text too, or weights `shared` between the words of a tag."""
+
+    pos: bool = False
+    lm: bool = False
+    extra: bool = False
+    shared: bool = False
+    has_future_cost = False
+
+    def name(self, beam: int | None = None) -> str:
+        parts = {"+LM": self.lm, "+GW": self.extra, "+POS": self.pos, " (shared)": self.shared}
+        return f"ZGen{_at(beam)}{''.join(part for part, used in parts.items() if used)}"
+
+    def settings(self, experiment: "Experiment") -> SyntaxSettings:
+        return replace(
+            experiment.profile.syntax, dictionary=self.pos, lm=self.lm, shared=self.shared
+        )
+
+    def recipe(self, experiment: "Experiment", task: str) -> Recipe:
+        data = [experiment.parsing.recipe, *([experiment.extra_text.recipe] if self.extra else [])]
+        parameters = {"task": task, **asdict(self.settings(experiment))}
+        return Recipe(f"zgen-{task}", 1, parameters, tuple(recipe.key for recipe in data))
+
+    def train(self, experiment: "Experiment", task: str, folder: Path) -> Any:
+        extra = experiment.extra_text.tokens("words") if self.extra else []
+        trees = experiment.parsing.training_trees(task)
+        return syntax.train(trees, folder, self.settings(experiment), extra)
+
+    def runs(self, experiment: "Experiment", beam: int = 1) -> bool:
+        has_text = not self.extra or experiment.extra_text.available
+        return has_text and experiment.corpus.syntax is not None

@@ -11,11 +11,13 @@ from wordorder.experiments.experiment import Experiment
 from wordorder.experiments.models import Model
 from wordorder.experiments.systems import System
 from wordorder.experiments.tables import TASK_NAMES, beam_list, stand_ins
+from wordorder.metrics.intervals import Estimate
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 COLOURS = {"NGram": "#0072B2", "LSTM": "#D55E00", "LSTM+GW": "#009E73"}
+COLOURS |= {"ZGen": "#CC79A7", "ZGen+POS": "#CC79A7", "ZGen+LM+POS (shared)": "#56B4E9"}
 GREY = "#777777"
 
 
@@ -30,10 +32,22 @@ def task_panels(x_label: str, y_label: str) -> tuple["Figure", dict[str, Any]]:
     figure = new_figure()
     panels = dict(zip(TASK_NAMES, figure.subplots(1, 2), strict=True))
     for task, panel in panels.items():
-        panel.set(title=TASK_NAMES[task], xlabel=x_label, ylabel=y_label)
-        panel.spines[["top", "right"]].set_visible(False)
-        panel.grid(alpha=0.25)
+        tidy(panel, title=TASK_NAMES[task], xlabel=x_label, ylabel=y_label)
     return figure, panels
+
+
+def tidy(panel: Any, **labels: Any) -> None:
+    panel.set(axisbelow=True, **labels)
+    panel.spines[["top", "right"]].set_visible(False)
+    panel.grid(alpha=0.25)
+
+
+def plot_with_band(
+    panel: Any, x: Sequence[int], scores: Sequence[Estimate], style: str, colour: str, label: str
+) -> None:
+    panel.plot(x, list(map(float, scores)), style, color=colour, ms=4, label=label)
+    lows, highs = [s.low for s in scores], [s.high for s in scores]
+    panel.fill_between(x, lows, highs, color=colour, alpha=0.1, lw=0)
 
 
 def show(figure: "Figure", caption: str) -> None:
@@ -64,11 +78,7 @@ def plot_bleu_by_beam(experiment: Experiment, systems: Sequence[System], beams: 
             scores = [experiment.bleu(run, task, "valid") for run in runs]
             x, name = [run.beam for run in runs], system.model.name()
             style, colour = "s--" if system.future == "none" else "o-", COLOURS.get(name, GREY)
-            panel.plot(
-                x, list(map(float, scores)), style, color=colour, ms=4, label=name + system.remark
-            )
-            lows, highs = [s.low for s in scores], [s.high for s in scores]
-            panel.fill_between(x, lows, highs, color=colour, alpha=0.1, lw=0)
+            plot_with_band(panel, x, scores, style, colour, name + system.remark)
         panel.set_xscale("log")
         panel.set_xticks(widths, list(map(str, widths)))
         panel.minorticks_off()
@@ -82,12 +92,12 @@ def plot_bleu_by_time(experiment: Experiment, systems: Sequence[System], beams: 
     processors = set()
     for task, panel in panels.items():
         for system in systems:
-            if not (runs := _at_beams(experiment, system, task, beam_list(beams))):
+            if not (runs := _at_beams(experiment.sample, system, task, beam_list(beams))):
                 continue
             timings = [experiment.cpu_timing(run, task) for run in runs]
             processors |= {timing.hardware for timing in timings}
             x = [timing.seconds / timing.value for timing in timings]
-            y = [experiment.bleu(run, task, "valid").value for run in runs]
+            y = [experiment.sample.bleu(run, task, "valid").value for run in runs]
             name = system.model.name()
             panel.plot(x, y, "o-", color=COLOURS.get(name, GREY), ms=4, label=name)
             for n in (0, -1):
@@ -99,8 +109,10 @@ def plot_bleu_by_time(experiment: Experiment, systems: Sequence[System], beams: 
     show(
         figure,
         f"A point for each beam size, with the narrowest and widest labelled. BLEU is on "
-        f"{experiment.describe('valid')}; time is on {experiment.profile.timed_sentences} of them "
-        f"({'; '.join(sorted(processors))}). {stand_ins(experiment, systems)}".strip(),
+        f"{experiment.sample.describe('valid')}. LSTMs are timed on "
+        f"{experiment.profile.timed_sentences} validation sentences, and other models on "
+        f"{len(experiment.sentences('valid', 'words')):,} ({'; '.join(sorted(processors))}). "
+        f"{stand_ins(experiment, systems)}".strip(),
     )
 
 
@@ -108,6 +120,9 @@ def plot_learning_curves(experiment: Experiment, model: Model) -> None:
     figure, panels = task_panels("Epoch", "Perplexity")
     colour = COLOURS.get(model.name(), GREY)
     for task, panel in panels.items():
+        if not experiment.runs(System(model, 1), task):
+            panel.text(0.5, 0.5, "Not run", ha="center", transform=panel.transAxes)
+            continue
         epochs = experiment.training(model, task).value["epochs"]
         for split, style, label in (("train", "--", "Training"), ("valid", "-", "Validation")):
             curve = [math.exp(epoch[split]) for epoch in epochs]
@@ -127,4 +142,4 @@ def _at_beams(
     experiment: Experiment, system: System, task: str, widths: Sequence[int]
 ) -> list[System]:
     runs = (replace(system, beam=width) for width in widths)
-    return [run for run in runs if experiment.runs(run, task, "valid")]
+    return [run for run in runs if experiment.runs(run, task)]

@@ -1,11 +1,12 @@
 """The three sizes at which the same notebooks run."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from wordorder.errors import InputError
 from wordorder.lm.lstm_settings import PAPER, Architecture, LSTMSettings
+from wordorder.syntax.settings import SyntaxSettings
 from wordorder.training.schedule import Schedule
 
 
@@ -13,22 +14,32 @@ from wordorder.training.schedule import Schedule
 class Profile:
     name: str
     corpus: str
-    #: The LSTM's settings by variant: ``main``, ``gw`` with extra text, ``small`` for averaging.
+    #: The LSTM's settings by variant: ``main``, ``gw`` with extra text, ``small`` for averaging,
+    #: and ``curve`` for the learning curves.
     lstm: Mapping[str, LSTMSettings]
     extra_types: int  # the size of the vocabulary with extra text
     extra_sentences: int | None = None  # None for all
     chunker_passes: int = 5
     small_lstms: int = 4  # how many to average
+    syntax: SyntaxSettings = field(default_factory=SyntaxSettings)
+    tagger_passes: int = 5
+    parser_passes: int = 15
+    curve_sizes: tuple[int, ...] = (240, 480, 960, 1921)  # in training sentences
     sentences: int | None = None  # how many of each evaluation split; None for all
     timed_sentences: int = 20
     widest_lstm_beam: int | None = None  # wider ones show as not run
-    #: Models, and cells as "SYSTEM TASK SPLIT", to show as not run. Remove one to compute it.
+    #: If given, +GW beams wider than 64 run only on a sample of this many sentences.
+    wide_sample: int | None = None
+    #: Models, as "NAME TASK", to show as not run. Remove one to compute it.
     not_run: frozenset[str] = frozenset()
     published: bool = False  # whether its results and notebooks are kept in the repository
 
 
 _QUICK = LSTMSettings(
-    Architecture(64, dropout=0, word_dropout=0, weight_dropout=0), Schedule(2, rate=0.02), 400
+    Architecture(64, dropout=0, word_dropout=0, weight_dropout=0),
+    Schedule(2, rate=0.02),
+    batch_tokens=400,
+    sampled_words=400,
 )
 _LIGHT_DROPOUT = Architecture(dropout=0.2, word_dropout=0.05, weight_dropout=0.2)
 _OPEN = {
@@ -37,6 +48,7 @@ _OPEN = {
         _LIGHT_DROPOUT, Schedule(9, rate=0.008), 2000, epochs_without_extra=3, sampled_words=1500
     ),
     "small": LSTMSettings(replace(_LIGHT_DROPOUT, size=128), Schedule(15, rate=0.02), 2000),
+    "curve": LSTMSettings(Architecture(128), Schedule(20, rate=0.01)),
 }
 
 PROFILES = {
@@ -45,11 +57,15 @@ PROFILES = {
         Profile(
             "quick",
             "open-wsj",
-            {"main": _QUICK, "gw": replace(_QUICK, epochs_without_extra=1), "small": _QUICK},
+            dict.fromkeys(_OPEN, _QUICK),
             extra_types=9_000,
             extra_sentences=3_000,
             chunker_passes=1,
             small_lstms=2,
+            syntax=SyntaxSettings(passes=1, beam=16),
+            tagger_passes=1,
+            parser_passes=3,
+            curve_sizes=(240, 480),
             sentences=50,
             timed_sentences=10,
             widest_lstm_beam=64,
@@ -59,10 +75,11 @@ PROFILES = {
             "open-wsj",
             _OPEN,
             extra_types=12_000,
-            not_run=frozenset({"LSTM+GW", "LSTM-512 bnps valid"}),
+            wide_sample=300,
+            not_run=frozenset({"LSTM+GW bnps"}),
             published=True,
         ),
-        Profile("paper", "ptb", {"main": PAPER, "gw": PAPER, "small": PAPER}, extra_types=25_000),
+        Profile("paper", "ptb", dict.fromkeys(_OPEN, PAPER), extra_types=25_000),
     )
 }
 

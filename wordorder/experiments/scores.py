@@ -9,6 +9,9 @@ from typing import NamedTuple
 
 from wordorder.text.files import locked, read_lines, write_lines
 
+#: Ends the name of a table that is drawn again on a sample of the sentences.
+SAMPLE = "-sample"
+
 
 class Score(NamedTuple):
     """`value` is None if the cell was not run. `low` and `high` bound a 95% interval."""
@@ -56,7 +59,7 @@ def record_scores(path: Path, scores: Sequence[Score]) -> None:
 
 def published(score: Score) -> float | None:
     """The paper's own figure for the same cell, on the Penn Treebank, if it gives one."""
-    return _published().get(score.cell)
+    return _published().get(score._replace(table=score.table.removesuffix(SAMPLE)).cell)
 
 
 @cache

@@ -116,7 +116,8 @@ def processor() -> str:
     import joblib
 
     name = cpuinfo.get_cpu_info().get("brand_raw", platform.machine())
-    return f"{name}, {joblib.cpu_count()} cores"
+    cores = joblib.cpu_count()
+    return f"{name}, {cores} core{'s' * (cores > 1)}"
 
 
 def _versions() -> dict[str, str]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from wordorder.experiments.models import LSTM, Model, NGram
+from wordorder.experiments.models import LSTM, Model, NGram, ZGen
 
 
 @dataclass(frozen=True)
@@ -14,27 +14,41 @@ class System:
     beam: int = 64
     future: str = "unigram"
     paper: bool = True
+    single_beam: bool = False
+    phrases_only: bool = False  # tables leave its Words cell blank
 
     @property
     def search(self) -> dict[str, Any]:
-        return {"beam": self.beam, "future": self.future, "paper": self.paper, "seed": 0}
+        future = self.future if self.model.has_future_cost else "none"
+        search = {"beam": self.beam, "future": future, "paper": self.paper, "seed": 0}
+        return search | ({"single_beam": True} if self.single_beam else {})
 
     @property
     def remark(self) -> str:
-        remarks = ["no g"] * (self.future == "none") + ["default search"] * (not self.paper)
-        return f" ({', '.join(remarks)})" if remarks else ""
+        remarks = {
+            "single beam": self.single_beam,
+            "no g": self.future == "none",
+            "default search": not self.paper,
+        }
+        return f" ({', '.join(r for r, true in remarks.items() if true)})" * any(remarks.values())
 
     @property
     def name(self) -> str:
         return self.model.name(self.beam) + self.remark
 
+    def is_for(self, task: str) -> bool:
+        return task == "bnps" or not self.phrases_only
+
 
 TABLE_1 = [
+    System(ZGen()),
+    System(ZGen(pos=True), phrases_only=True),
     System(NGram(), 64, future="none"),
     System(NGram(), 64),
     System(NGram(), 512),
     System(LSTM(), 64),
     System(LSTM(), 512),
+    System(ZGen(pos=True, lm=True, extra=True), phrases_only=True),
     System(LSTM(extra=True), 64),
     System(LSTM(extra=True), 512),
 ]
@@ -47,5 +61,9 @@ TABLE_2 = [
     System(NGram(), future="none"),
     System(NGram()),
 ]
+
+TABLE_3 = [System(ZGen()), *(System(model, k) for model in (NGram(), LSTM()) for k in (64, 512))]
+
+FIGURE_1 = [System(LSTM(), 512), System(LSTM(), 64), System(ZGen()), System(LSTM(), 1)]
 
 BEAMS = (1, 10, 64, 128, 256, 512)

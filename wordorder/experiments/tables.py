@@ -15,18 +15,23 @@ from wordorder.experiments.systems import BEAMS, TABLE_1, TABLE_2, System
 from wordorder.systems.orderer import MAX_BEAM, check_range
 
 TASK_NAMES = {"words": "Words", "bnps": "Words+BNPs"}
+PTB = "Figures marked PTB are those of Schmaltz et al. on the Penn Treebank."
 
 
 def _caption(experiment: Experiment, split: str, systems: Sequence[System], paper: bool) -> str:
-    sentences = [f"BLEU on {experiment.describe(split)}, over a 95% bootstrap interval."]
-    if paper:
-        sentences.append("Figures marked PTB are those of Schmaltz et al. on the Penn Treebank.")
-    return " ".join([*sentences, stand_ins(experiment, systems)])
+    caption = f"BLEU on {experiment.describe(split)}, over a 95% bootstrap interval."
+    return " ".join([caption, *[PTB] * paper, stand_ins(experiment, systems)])
 
 
 def stand_ins(experiment: Experiment, systems: Iterable[System]) -> str:
-    """What a caption must say about the data behind these systems."""
-    return experiment.extra_text.description if any("+GW" in s.name for s in systems) else ""
+    """What a caption must say about the programs and the data behind these systems."""
+    names, remarks = " ".join(system.name for system in systems), []
+    if "ZGen" in names:
+        why_not = "ZGen is not run, as this corpus has no dependency trees."
+        remarks += ["ZGen is our re-implementation." if experiment.corpus.syntax else why_not]
+    if "+GW" in names:
+        remarks += [experiment.extra_text.description]
+    return " ".join(remarks)
 
 
 def recorded(
@@ -43,7 +48,7 @@ def recorded(
 
 
 def bleu_cell(experiment: Experiment, table: str, system: System, task: str, split: str) -> Score:
-    value = experiment.bleu(system, task, split) if experiment.runs(system, task, split) else None
+    value = experiment.bleu(system, task, split) if experiment.runs(system, task) else None
     return experiment.score(table, system.name, task, split, "bleu", value)
 
 
@@ -51,26 +56,39 @@ def bleu_table(
     experiment: Experiment, name: str, title: str, systems: Sequence[System], split: str
 ) -> Table:
     """Systems down, tasks across."""
+
+    def cell(system: System, task: str) -> Score | None:
+        return bleu_cell(experiment, name, system, task, split) if system.is_for(task) else None
+
+    tasks = _tasks_of(systems)
     return recorded(
         experiment,
         f"{title} {_caption(experiment, split, systems, name.startswith('schmaltz'))}",
-        ["Model", *TASK_NAMES.values()],
-        lambda: {
-            (system.name,): [bleu_cell(experiment, name, system, task, split) for task in TASKS]
-            for system in systems
-        },
+        ["Model", *map(TASK_NAMES.__getitem__, tasks)],
+        lambda: {(system.name,): [cell(system, task) for task in tasks] for system in systems},
     )
 
 
+def _tasks_of(systems: Sequence[System]) -> list[str]:
+    return [task for task in TASKS if any(system.is_for(task) for system in systems)]
+
+
+def _on_sample(experiment: Experiment) -> str:
+    return ", on a sample" * bool(experiment.profile.sentences)
+
+
 def table_1(experiment: Experiment) -> Table:
-    return bleu_table(experiment, "schmaltz-1", "Table 1.", TABLE_1, "test")
+    return bleu_table(
+        experiment, "schmaltz-1", f"Table 1{_on_sample(experiment)}.", TABLE_1, "test"
+    )
 
 
 def table_2(experiment: Experiment, beams: object = BEAMS) -> Table:
     widths = beam_list(beams)
     return recorded(
         experiment,
-        f"Table 2. Beam sizes go across. {_caption(experiment, 'valid', TABLE_2, paper=True)}",
+        f"Table 2{_on_sample(experiment)}. Beam sizes go across. "
+        + _caption(experiment, "valid", TABLE_2, paper=True),
         ["Task", "Model", *map(str, widths)],
         lambda: {
             (TASK_NAMES[task], system.model.name() + system.remark): [
@@ -88,18 +106,42 @@ def gain_table(
 ) -> Table:
     """What each change is worth: `pairs` gives the system with it, then the system without."""
 
-    def cell(first: System, second: System, task: str) -> Score:
+    def cell(first: System, second: System, task: str) -> Score | None:
+        if not (first.is_for(task) and second.is_for(task)):
+            return None
         gap = experiment.gap(first, second, task, split)
         return experiment.score(
             name, f"{first.name} - {second.name}", task, split, "bleu_gain", gap
         )
 
     caption = f"BLEU gained on {experiment.describe(split)}, over a paired 95% bootstrap interval."
+    systems = list(chain.from_iterable(pairs.values()))
+    tasks = _tasks_of(systems)
     return recorded(
         experiment,
-        f"{caption} {stand_ins(experiment, chain.from_iterable(pairs.values()))}",
-        ["Change", *TASK_NAMES.values()],
-        lambda: {(label,): [cell(*pair, task) for task in TASKS] for label, pair in pairs.items()},
+        f"{caption} {stand_ins(experiment, systems)}",
+        ["Change", *map(TASK_NAMES.__getitem__, tasks)],
+        lambda: {(label,): [cell(*pair, task) for task in tasks] for label, pair in pairs.items()},
+    )
+
+
+def data_table(experiment: Experiment, systems: Sequence[System]) -> Table:
+    """BLEU by the number of training sentences."""
+    sizes = experiment.profile.curve_sizes
+
+    def cell(system: System, task: str, size: int) -> Score:
+        return bleu_cell(experiment.with_less_data(size), f"training-{size}", system, task, "test")
+
+    return recorded(
+        experiment,
+        "The number of training sentences goes across. "
+        + _caption(experiment, "test", systems, paper=False),
+        ["Task", "Model", *(f"{size:,}" for size in sizes)],
+        lambda: {
+            (name, system.name): [cell(system, task, size) for size in sizes]
+            for task, name in TASK_NAMES.items()
+            for system in systems
+        },
     )
 
 

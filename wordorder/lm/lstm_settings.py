@@ -1,6 +1,6 @@
 """What decides an LSTM language model, apart from its text. Needs no PyTorch."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from wordorder.training.schedule import Schedule
 
@@ -27,9 +27,13 @@ class LSTMSettings:
     stream_steps: int | None = None
     #: Leave any extra text out of this many last epochs.
     epochs_without_extra: int = 0
-    #: In epochs with extra text, estimate the softmax from at most this many words on average.
+    #: Before those, estimate the softmax from a sample of about this many words.
     sampled_words: int | None = None
     seed: int = 0
+
+    def for_text_of(self, tokens: int) -> "LSTMSettings":
+        """A small text needs small batches, or its epochs have too few updates."""
+        return replace(self, batch_tokens=min(self.batch_tokens, max(64, tokens // 150)))
 
 
 #: The recipe in the authors' code.

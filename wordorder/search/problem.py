@@ -7,9 +7,6 @@ from typing import NamedTuple
 from wordorder.lm.protocol import Phrase
 from wordorder.search.future import FutureCost
 
-#: The most that the beams of one sentence may take, in bytes.
-MEMORY_LIMIT = 2**30
-
 
 @dataclass(frozen=True)
 class Problem:

@@ -100,6 +100,6 @@ def actions_to(states: States, state: int) -> list[int]:
     return actions[::-1]
 
 
-def bytes_needed(x: Task, K: int) -> int:
+def bytes_needed(items: int, shifts: int, K: int) -> int:
     """Roughly: the states, one step's candidates, and the scorer's rows."""
-    return K * (2 * int(x.copies.sum()) * STATE.itemsize + 52 * len(x.item)) + 4 * ROWS * len(x.keys)
+    return K * (2 * items * STATE.itemsize + 52 * (shifts + FIRST_SHIFT)) + 8 * ROWS * shifts

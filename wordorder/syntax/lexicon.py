@@ -60,7 +60,7 @@ class Lexicon:
     def _likeliest(self, word: str) -> list[str]:
         """Each clue's counts are smoothed by those of the vaguer clues before it."""
         chance: dict[str, float] = {}
-        evidence = (self.by_spelling.get(clue, {}) for clue in _clues(word))
+        evidence = (self.by_spelling.get(clue, Counter()) for clue in _clues(word))
         for counts in (*evidence, self.tagged.get(word, {})):
             total = sum(counts.values()) + 1
             chance = {t: (counts.get(t, 0) + chance.get(t, 0)) / total for t in {*chance, *counts}}

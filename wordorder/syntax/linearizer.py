@@ -81,7 +81,9 @@ class Linearizer:
         for entry, tag in sorted({(e, tag) for e, tag in gold if tag not in e.tags}):
             bag = [e._replace(tags=(*e.tags, tag)) if e.words == entry.words else e for e in bag]
         distinct, task = self.task(bag)
-        action_of = {(distinct[i], tag): a for a, (i, tag) in enumerate(shifts_of(distinct), FIRST_SHIFT)}
+        action_of = {
+            (distinct[i], tag): a for a, (i, tag) in enumerate(shifts_of(distinct), FIRST_SHIFT)
+        }
         shifts = [action_of[entry, tag] for entry, (_, tag) in zip(bag, gold, strict=True)]
         actions = [a if a < FIRST_SHIFT else shifts[a - FIRST_SHIFT] for a in oracle(tree.heads)]
         return Example(task, np.array(actions), lm.trie if lm else no_lm())

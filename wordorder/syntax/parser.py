@@ -67,4 +67,6 @@ class Parser:
 
     def _task(self, words: Sequence[str], tags: Sequence[str]) -> Task:
         pairs = zip(words, tags, strict=True)
-        return parsing_task([Entry((self.word_ids.get(w, 0),), (self.tag_ids[t],)) for w, t in pairs])
+        return parsing_task(
+            [Entry((self.word_ids.get(w, 0),), (self.tag_ids[t],)) for w, t in pairs]
+        )

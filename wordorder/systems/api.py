@@ -28,6 +28,7 @@ def order_many(
     n_best: int = 1,
     seed: int = 0,
     jobs: int | None = None,
+    single_beam: bool = False,
     device: str | None = None,
 ) -> list[Ordering]:
     """Order many bags at once.
@@ -39,9 +40,11 @@ def order_many(
     :param n_best: how many orders to return for each bag, at most `beam`.
     :param seed: decides the places of items that the model cannot tell apart.
     :param jobs: how many threads to use; by default, one a core.
+    :param single_beam: search as Liu and Zhang did, scoring only the first word of a phrase. It
+        is worse and far slower, and is here for comparison.
     :param device: where to put a neural model that is given as a path.
     """
-    options = Options(beam, future, paper, n_best, seed, jobs)
+    options = Options(beam, future, paper, n_best, seed, jobs, single_beam)
     return list(orderings(parse_all(sentences), load_model(model, device), options))
 
 

@@ -2,16 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 
-from wordorder.errors import InputError, warn
+from wordorder.errors import InputError
 from wordorder.lm.ngram import NGramModel
 from wordorder.lm.protocol import LanguageModel, Phrase, sentence_log_probs
 from wordorder.search import compiled, reference
 from wordorder.search.future import FUTURE_COSTS
-from wordorder.search.problem import MEMORY_LIMIT, Found, Problem, Settings
-from wordorder.systems.orderer import Options, Permutation
-from wordorder.text.bags import MARKERS, Bag, generator_for, tokens_of
+from wordorder.search.problem import Found, Problem, Settings
+from wordorder.search.single_beam import WholePhrases
+from wordorder.systems.items import deal, indices_of, warn_of_mismatch
+from wordorder.systems.orderer import Options, Permutation, check_memory
+from wordorder.text.bags import Bag
 
 
 class BeamOrderer:
@@ -21,22 +24,21 @@ class BeamOrderer:
         self.model = model
 
     def order(self, bags: Sequence[Bag], options: Options) -> Iterator[list[Permutation]]:
+        if options.single_beam:
+            whole = BeamOrderer(WholePhrases(self.model))
+            yield from whole.order(bags, replace(options, single_beam=False))
+            return
         settings = settings_for(options)
         encode = cache(self.model.encode)
         encoded = [list(map(encode, bag)) for bag in bags]
         problems = [problem_for(self.model, phrases, options.future) for phrases in encoded]
         for line, problem in enumerate(problems, 1):
-            if (needed := self.bytes_needed(problem, settings)) > MEMORY_LIMIT:
-                raise InputError(
-                    f"a beam of {settings.beam:,} needs {needed / 2**30:.1f} GiB for this line; "
-                    f"the limit is {MEMORY_LIMIT / 2**30:.0f} GiB",
-                    line=line,
-                )
-        self._warn_of_mismatch(bags)
+            check_memory(self.bytes_needed(problem, settings), settings.beam, line)
+        warn_of_mismatch(getattr(self.model, "vocabulary", None), bags)
         searched = self.search(problems, settings, options)
         for bag, phrases, problem, found in zip(bags, encoded, problems, searched, strict=True):
-            copies = _deal(bag, phrases, problem, options.seed)
-            yield [Permutation(_indices(order, copies), score) for order, score in found]
+            copies = deal(bag, phrases, problem.phrases, options.seed)
+            yield [Permutation(indices_of(order, copies), score) for order, score in found]
 
     def search(
         self, problems: Sequence[Problem], settings: Settings, options: Options
@@ -51,26 +53,12 @@ class BeamOrderer:
 
     def score(self, sentences: Sequence[Bag]) -> list[float]:
         """The natural log-probability of each sentence as written, its end included."""
-        self._warn_of_mismatch(sentences)
+        warn_of_mismatch(getattr(self.model, "vocabulary", None), sentences)
         encode = cache(self.model.encode)
         return sentence_log_probs(self.model, [list(map(encode, items)) for items in sentences])
 
-    def _warn_of_mismatch(self, bags: Sequence[Bag]) -> None:
-        vocabulary = getattr(self.model, "vocabulary", None)
-        tokens = Counter(token for bag in bags for token in tokens_of(bag))
-        if vocabulary is None or not tokens:
-            return
-        markers = sum(tokens.pop(marker, 0) for marker in MARKERS)
-        if vocabulary.has_markers and not markers:
-            warn("the model was trained on text with phrase markers, but the input has none")
-        unknown = sum(count for token, count in tokens.items() if vocabulary.is_unknown(token))
-        if 2 * unknown > tokens.total():
-            warn(f"most words ({unknown:,} of {tokens.total():,}) are unknown to the model")
-
 
 def settings_for(options: Options) -> Settings:
-    if options.n_best > options.beam:
-        warn(f"a beam of {options.beam} gives at most that many orders, not {options.n_best}")
     # Recombination keeps the best order safe, but discards the runners-up.
     recombine = not options.paper and options.n_best == 1
     return Settings(options.beam, not options.paper, recombine, options.n_best)
@@ -82,21 +70,3 @@ def problem_for(model: LanguageModel, bag: Sequence[Phrase], future: str | None)
     counts = Counter(bag)
     phrases = sorted(sorted(counts), key=len)
     return Problem(phrases, tuple(map(counts.__getitem__, phrases)), future_cost(model, phrases))
-
-
-def _deal(bag: Bag, phrases: Sequence[Phrase], problem: Problem, seed: int) -> list[list[int]]:
-    """The items behind each of the problem's phrases. Those that the model cannot tell apart
-    come in random order, which is the paper's replacement of unknown words."""
-    copies: dict[Phrase, list[int]] = {phrase: [] for phrase in problem.phrases}
-    for index, phrase in enumerate(phrases):
-        copies[phrase].append(index)
-    if mixed := [group for group in copies.values() if bag[group[0]] != bag[group[-1]]]:
-        generator = generator_for(bag, seed)
-        for group in mixed:
-            generator.shuffle(group)
-    return list(copies.values())
-
-
-def _indices(order: Sequence[int], copies: list[list[int]]) -> list[int]:
-    unused = list(map(iter, copies))
-    return [next(unused[phrase]) for phrase in order]

@@ -56,6 +56,10 @@ def _load_path(path: Path, device: str | None = None) -> Orderer:
             from wordorder.systems import lstm, neural_orderer
 
             return neural_orderer.NeuralOrderer(lstm.load(file, manifest, chosen))
+        if manifest.kind == "syntax":
+            from wordorder.systems import syntax
+
+            return syntax.load(file, manifest)
         raise ModelError(f"this wordorder knows no model of the kind {manifest.kind!r}", path)
     if not path.is_file():
         raise ModelError("there is no such model file or folder", path)

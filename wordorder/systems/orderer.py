@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import NamedTuple, Protocol, runtime_checkable
 
-from wordorder.errors import InputError
+from wordorder.errors import InputError, warn
 from wordorder.text.bags import Bag, canonical_order
 from wordorder.text.progress import progress
 
 MAX_ITEMS = 1_000
 MAX_BEAM = 1_000_000
+#: The most that the beams of one sentence may take, in bytes.
+MEMORY_LIMIT = 2**30
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Options:
     n_best: int = 1
     seed: int = 0
     jobs: int | None = None
+    single_beam: bool = False
 
     def __post_init__(self) -> None:
         check_range("the beam", self.beam, 1, MAX_BEAM)
@@ -36,11 +39,26 @@ def check_range(name: str, value: object, low: int, high: int) -> None:
         raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}")
 
 
+def check_memory(needed: int, beam: int, line: int) -> None:
+    if needed > MEMORY_LIMIT:
+        raise InputError(
+            f"a beam of {beam:,} needs {needed / 2**30:.1f} GiB for this line; "
+            f"the limit is {MEMORY_LIMIT / 2**30:.0f} GiB",
+            line=line,
+        )
+
+
 class Permutation(NamedTuple):
-    """The bag's item ``indices[0]`` comes first. A higher score is better."""
+    """The bag's item ``indices[0]`` comes first. A higher score is better.
+
+    A system that builds a tree gives the head of each item of the output, as a place in the
+    output or −1 for the root, and its tag.
+    """
 
     indices: Sequence[int]
     score: float
+    heads: Sequence[int] | None = None
+    tags: Sequence[str] | None = None
 
 
 @runtime_checkable
@@ -61,9 +79,11 @@ def order_bags(
     for line, bag in enumerate(bags, 1):
         if len(bag) > MAX_ITEMS:
             raise InputError(f"{len(bag):,} items; the limit is {MAX_ITEMS:,} a line", line=line)
+    if options.n_best > options.beam:
+        warn(f"a beam of {options.beam} gives at most that many orders, not {options.n_best}")
     positions = [canonical_order(bag) for bag in bags]
     canonical = [[bag[i] for i in places] for bag, places in zip(bags, positions, strict=True)]
     with progress("Ordering", len(bags), "sentences") as bar:
         for places, found in zip(positions, orderer.order(canonical, options), strict=True):
-            yield [Permutation([places[i] for i in indices], score) for indices, score in found]
+            yield [Permutation([places[i] for i in each[0]], *each[1:]) for each in found]
             bar.update()

@@ -14,18 +14,23 @@ class Ordering:
 
     ``items[n]`` is the input's item ``indices[n]``. For a language model, `score` is a natural
     log-probability. `runners_up` are the next best orders, where more than one was asked for.
+    From a syntactic model, ``items[n]`` has the tag ``tags[n]`` and depends on
+    ``items[heads[n]]``, or is the root if that head is −1.
     """
 
     items: list[str]
     indices: list[int]
     score: float
     runners_up: tuple["Ordering", ...] = ()
+    heads: Sequence[int] | None = None
+    tags: Sequence[str] | None = None
 
     @classmethod
     def of(cls, bag: Bag, permutations: Sequence[Permutation]) -> "Ordering":
-        (indices, score), *others = permutations
+        (indices, score, heads, tags), *others = permutations
         runners_up = tuple(cls.of(bag, [other]) for other in others)
-        return cls([" ".join(bag[i]) for i in indices], list(indices), score, runners_up)
+        items = [" ".join(bag[i]) for i in indices]
+        return cls(items, list(indices), score, runners_up, heads, tags)
 
     @property
     def text(self) -> str:
@@ -40,6 +45,7 @@ class Ordering:
         """A line of ``wordorder order --jsonl``."""
         entries = [
             {"text": o.text, "items": o.items, "indices": o.indices, "score": o.score}
+            | ({} if o.heads is None else {"heads": o.heads, "tags": o.tags})
             for o in self.n_best
         ]
         return {**entries[0], "n_best": entries}

@@ -2,16 +2,18 @@
 
 import os
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from wordorder.errors import InputError, located
+from wordorder.corpora.conll import read_trees
+from wordorder.errors import InputError, located, warn
 from wordorder.lm.lstm_settings import PAPER, Architecture, LSTMSettings
+from wordorder.syntax.settings import SyntaxSettings
 from wordorder.systems import ngram
 from wordorder.systems.orderer import check_range
-from wordorder.text.bags import Sentence, parse_all, tokens_of
+from wordorder.text.bags import MARKERS, Sentence, parse_all, tokens_of
 from wordorder.text.files import FilePath, display_name, read_lines
 from wordorder.text.numbered import NumberedText
 from wordorder.text.vocabulary import MIN_COUNT, Vocabulary, frequent_words
@@ -20,7 +22,7 @@ from wordorder.training.schedule import Schedule
 
 Text = FilePath | Iterable[Sentence]
 Sentences = list[list[str]]
-Settings = TypeVar("Settings", Architecture, Schedule, LSTMSettings)
+Settings = TypeVar("Settings", Architecture, Schedule, LSTMSettings, SyntaxSettings)
 
 
 def train_ngram(
@@ -72,10 +74,47 @@ def train_lstm(
     sentences = _sentences(text)
     training, held_out = _split(sentences) if valid is None else (sentences, _sentences(valid))
     numbered = _numbered(training, min_count)
-    if not paper:  # a small text needs small batches, or its epochs have too few updates
-        tokens = min(settings.batch_tokens, max(64, len(numbered.ids) // 150))
-        settings = replace(settings, batch_tokens=tokens)
+    settings = settings if paper else settings.for_text_of(len(numbered.ids))
     lstm.train(numbered, numbered.alike(held_out), Path(output), settings, chosen)
+    return Path(output)
+
+
+def train_syntax(
+    trees: FilePath | Sequence[FilePath],
+    output: FilePath,
+    *,
+    epochs: int = 10,
+    beam: int = 64,
+    paper: bool = False,
+    pos_dictionary: bool | None = None,
+    lm: bool | None = None,
+    lm_text: Text | None = None,
+    seed: int = 0,
+) -> Path:
+    """Train the syntactic linearizer on treebank files or folders, and return its folder.
+
+    It has the POS dictionary and language-model features unless told otherwise, and words of one
+    tag share weights. With `paper` it is plain ZGen, to which the first two can be added.
+    The language model learns from the trees' sentences, and from `lm_text`.
+    """
+    check_range("the number of epochs", epochs, 1, 10_000)
+    check_range("the beam", beam, 1, 4_096)
+    check_range("the seed", seed, 0, 2**63 - 1)
+    if lm is False and lm_text is not None:
+        raise InputError("text for the language model was given, but its features are turned off")
+    best = not paper
+    settings = SyntaxSettings(epochs, beam, best, lm=best or lm_text is not None, shared=best)
+    settings = _given(settings, dictionary=pos_dictionary, lm=lm, seed=seed)
+    from wordorder.systems import syntax
+
+    read = read_trees([trees] if isinstance(trees, str | os.PathLike) else trees)
+    extra = [] if lm_text is None else _sentences(lm_text)
+    words = [[token for token in tokens if token not in MARKERS] for tokens in extra]
+    if repaired := syntax.train(read, Path(output), settings, words)["repaired"]:
+        warn(
+            f"{repaired:,} of {len(read):,} trees were non-projective or had several roots, and "
+            "some of their arcs were moved"
+        )
     return Path(output)
 
 

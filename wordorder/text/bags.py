@@ -77,6 +77,10 @@ def words_of(items: Iterable[Item]) -> list[str]:
     return [token for item in items for token in item if token not in MARKERS]
 
 
+def item_of_each_word(items: Iterable[Item]) -> list[int]:
+    return [n for n, item in enumerate(items) for token in item if token not in MARKERS]
+
+
 def line_of(items: Iterable[Item]) -> str:
     return " ".join(tokens_of(items))
 

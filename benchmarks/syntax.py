@@ -1,0 +1,58 @@
+"""The linearizer on open-wsj's gold trees, in the setting where ZGen itself was measured."""
+
+import resource
+import subprocess
+import sys
+import time
+from itertools import pairwise
+from pathlib import Path
+
+from measuring import report
+
+import wordorder
+from wordorder.corpora.open_wsj import OPEN_WSJ
+from wordorder.corpora.trees import collapsed, projective
+from wordorder.syntax.linearizer import Linearizer
+from wordorder.syntax.perceptron import Perceptron
+from wordorder.syntax.settings import SyntaxSettings
+from wordorder.systems.syntax import SyntaxOrderer
+
+
+def run(data: Path) -> None:
+    """In a process of its own, so that the peak memory is the linearizer's."""
+    launcher = "import subprocess, sys; subprocess.run(sys.argv[1:], check=True)"
+    subprocess.run([sys.executable, "-c", launcher, sys.executable, __file__], check=True)
+
+
+def measure() -> None:
+    pairs = zip(OPEN_WSJ.syntax.trees("train"), OPEN_WSJ.sentences("train", "bnps"), strict=False)
+    trees = [projective(collapsed(*pair)) for pair in pairs]
+    Linearizer.train(trees[:2], SyntaxSettings(passes=1))  # compiles, the first time
+
+    moments, learn = [], Perceptron.learn
+
+    def timed(*arguments):
+        moments.append(time.process_time())
+        return learn(*arguments)
+
+    Perceptron.learn = timed
+    linearizer, _ = Linearizer.train(trees, SyntaxSettings(dictionary=True))
+    starts = [*moments[:: len(trees)], time.process_time()]
+    slowest = max(end - start for start, end in pairwise(starts))
+
+    bags, start = OPEN_WSJ.sentences("valid", "bnps", "shuffled"), time.process_time()
+    found = wordorder.order_many(bags, SyntaxOrderer(linearizer), jobs=1)
+    decoding = time.process_time() - start
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    megabytes = peak * (1 if sys.platform == "darwin" else 1024) / 1e6
+    bleu = wordorder.bleu(found, OPEN_WSJ.sentences("valid", "bnps")).value
+
+    what = f"The linearizer, {len(trees):,} gold trees, bnps, POS dictionary, beam 64, 10 passes"
+    report(what, f"validation BLEU {bleu:.1f}", "35.5", bleu >= 35.5)
+    figure = f"{slowest:.1f} and {decoding:.1f} CPU seconds, {megabytes:.0f} MB"
+    met = max(slowest, decoding) < 30 and megabytes < 1000
+    report("  Its slowest pass, and ordering validation", figure, "30 s each, 1,000 MB", met)
+
+
+if __name__ == "__main__":
+    measure()
