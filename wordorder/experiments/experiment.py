@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any
 
@@ -115,7 +116,7 @@ class Experiment:
         return self.trained.open(model, task, self.device).orderer
 
     def runs(self, system: System, task: str) -> bool:
-        left_out = f"{system.model.name()} {task}" in self.profile.not_run
+        left_out = any(fnmatchcase(f"{system.name} {task}", p) for p in self.profile.not_run)
         return system.model.runs(self, system.beam) and not left_out
 
     def training(self, model: Model, task: str) -> Result:

@@ -30,7 +30,7 @@ class Profile:
     widest_lstm_beam: int | None = None  # wider ones show as not run
     #: If given, +GW beams wider than 64 run only on a sample of this many sentences.
     wide_sample: int | None = None
-    #: Models, as "NAME TASK", to show as not run. Remove one to compute it.
+    #: Patterns of "SYSTEM TASK" to show as not run. Remove one to compute it.
     not_run: frozenset[str] = frozenset()
     published: bool = False  # whether its results and notebooks are kept in the repository
 
@@ -76,7 +76,7 @@ PROFILES = {
             _OPEN,
             extra_types=12_000,
             wide_sample=300,
-            not_run=frozenset({"LSTM+GW bnps"}),
+            not_run=frozenset({"LSTM-*+GW bnps", "LSTM-???+GW words"}),
             published=True,
         ),
         Profile("paper", "ptb", dict.fromkeys(_OPEN, PAPER), extra_types=25_000),
