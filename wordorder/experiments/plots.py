@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 COLOURS = {"NGram": "#0072B2", "LSTM": "#D55E00", "LSTM+GW": "#009E73"}
-COLOURS |= {"ZGen": "#CC79A7", "ZGen+POS": "#CC79A7", "ZGen+LM+POS (shared)": "#56B4E9"}
+COLOURS |= {"ZGen": "#000000", "ZGen+POS": "#000000", "ZGen+LM+POS (shared)": "#56B4E9"}
 GREY = "#777777"
 
 
