@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 from wordorder.corpora.corpus import TASKS
 from wordorder.experiments.display import Rows, Table
@@ -16,23 +17,20 @@ def ordering_time_table(experiment: Experiment, systems: Sequence[System], beams
     """The runs behind Table 2, on whatever hardware made them."""
     widths, sentences = beam_list(beams), len(experiment.sentences("valid", "words"))
 
-    def row(system: System, task: str) -> tuple[str, list[Score]]:
-        hardware, cells = set(), []
-        for run in (replace(system, beam=width) for width in widths):
-            value = None
-            if experiment.runs(run, task):
-                result = experiment.decoding(run, task, "valid")
-                hardware.add(result.hardware)
-                value = 1000 * result.seconds / sentences
-            cells.append(experiment.score("time", run.name, task, "valid", "milliseconds", value))
-        return "; ".join(sorted(hardware)), cells
-
     def rows() -> Rows:
-        made = {(task, system): row(system, task) for task in TASKS for system in systems}
-        return {
-            (TASK_NAMES[task], system.model.name(), hardware): cells
-            for (task, system), (hardware, cells) in made.items()
-        }
+        """A model has a row for each kind of hardware that it ran on."""
+        made: dict[tuple[str, ...], list[Score | None]] = {}
+        for task, system in product(TASKS, systems):
+            hardware = ""
+            for n, run in enumerate(replace(system, beam=width) for width in widths):
+                value = None
+                if experiment.runs(run, task):
+                    result = experiment.decoding(run, task, "valid")
+                    hardware, value = result.hardware, 1000 * result.seconds / sentences
+                label = TASK_NAMES[task], system.model.name(), hardware
+                cell = experiment.score("time", run.name, task, "valid", "milliseconds", value)
+                made.setdefault(label, [None] * len(widths))[n] = cell
+        return made
 
     return recorded(
         experiment,
