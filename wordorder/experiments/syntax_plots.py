@@ -73,7 +73,7 @@ def plot_figure_1b(experiment: Experiment) -> None:
             [share.value for share in shares],
             width,
             yerr=np.abs([(s.value - s.low, s.high - s.value) for s in shares]).T,
-            error_kw={"linewidth": 0.8},
+            error_kw={"linewidth": 1, "ecolor": GREY},
             color=COLOURS[system.model.name()],
             edgecolor="white",
             hatch=HATCHES[system.beam] * 2,

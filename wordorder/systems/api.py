@@ -41,7 +41,7 @@ def order_many(
     :param seed: decides the places of items that the model cannot tell apart.
     :param jobs: how many threads to use; by default, one a core.
     :param single_beam: search as Liu and Zhang did, scoring only the first word of a phrase. It
-        is worse and far slower, and is here for comparison.
+        is far slower, and is here for comparison.
     :param device: where to put a neural model that is given as a path.
     """
     options = Options(beam, future, paper, n_best, seed, jobs, single_beam)
