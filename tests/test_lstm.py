@@ -234,12 +234,10 @@ def test_each_sentence_comes_once_an_epoch_and_extra_text_stops():
     text = numbered(["a " * (1 + n % 9) for n in range(50)])
     settings = LSTMSettings(schedule=Schedule(epochs=3), batch_tokens=20, epochs_without_extra=1)
     objective, generator = SentenceObjective(text, text, settings, 30), np.random.default_rng(0)
-    assert sorted(np.concatenate([b for b, _ in objective.batches(1, generator)])) == list(
-        range(50)
-    )
-    assert sorted(np.concatenate([b for b, _ in objective.batches(2, generator)])) == list(
-        range(30, 50)
-    )
+    for epoch, first in ((1, 0), (2, 30)):
+        sentences, with_extra = zip(*objective.batches(epoch, generator), strict=True)
+        assert sorted(np.concatenate(sentences)) == list(range(first, 50))
+        assert set(with_extra) == {first == 0}
 
 
 def test_the_validation_loss_is_that_of_the_saved_model(tmp_path, caplog):
