@@ -14,7 +14,7 @@ from wordorder.lm.lstm import LSTMModel
 from wordorder.lm.lstm_network import LSTMNetwork
 from wordorder.lm.lstm_settings import Architecture
 from wordorder.lm.neural import Average
-from wordorder.search import batched, padded, reference
+from wordorder.search import batched, ceilings, padded, reference
 from wordorder.search.future import FutureCost
 from wordorder.search.problem import Problem, Settings
 from wordorder.systems.beam_orderer import problem_for
@@ -36,7 +36,14 @@ def random_model(seed=0, device="cpu", dtype=torch.float64, layers=2):
     return LSTMModel(network, {word: 3 + n * n for n, word in enumerate(WORDS)})
 
 
+def with_bounds(model, common):
+    model = copy.copy(model)
+    model.has_cheap_bounds, model.common = True, model.common[-common:]
+    return model
+
+
 MODELS = [random_model(), Average([random_model(1), random_model(2, layers=1)])]
+MODELS += [with_bounds(random_model(3), common) for common in (1, 9, 12)]
 
 
 def problem(model, items, future="unigram"):
@@ -51,16 +58,21 @@ def assert_same(found, expected):
     assert [f.score for f in found] == pytest.approx([e.score for e in expected], abs=1e-9)
 
 
-@settings(max_examples=150)
+def without_ties(items):
+    """Two orders could spell the same words, and so tie, only if one item ended another."""
+    return [a for a in items if not any(b.endswith(f" {a}") for b in items)]
+
+
+@settings(max_examples=250)
 @given(
-    st.lists(st.lists(item, min_size=1, max_size=7), min_size=1, max_size=3),
+    st.lists(st.lists(item, min_size=1, max_size=7).map(without_ties), min_size=1, max_size=3),
     st.sampled_from(MODELS),
     st.sampled_from(["none", "unigram", "random"]),
     st.builds(Settings, st.integers(1, 8), st.booleans(), st.booleans(), st.integers(1, 8)),
     st.sampled_from([1, 1000, 2**25]),
 )
 def test_batched_equals_reference(monkeypatch, bags, model, future, options, phrase_bytes):
-    monkeypatch.setitem(batched.PHRASE_BYTES, "cpu", phrase_bytes)
+    monkeypatch.setitem(ceilings.PHRASE_BYTES, "cpu", phrase_bytes)
     problems = [problem(model, bag, future) for bag in bags]
     for x, found in zip(problems, batched.search(model, problems, options), strict=True):
         assert_same(found, reference.search(model, x, options))
@@ -113,8 +125,24 @@ def test_phrases_share_prefixes_and_hopeless_ones_are_dropped(monkeypatch):
     assert states_scored(["the big dog", "the big cat"], beam=2) == 3 + 2 * 3
     items = ["the", "a", "saw", ".", "big", "big cat", "a big dog", "cat saw the dog"]
     pruned = states_scored(items, beam=4)
-    monkeypatch.setattr(batched._Beams, "_bar", lambda *_: torch.tensor([-math.inf]))
+    monkeypatch.setattr(ceilings.Ceilings, "_bar", lambda *_: torch.tensor([[-math.inf]]))
     assert pruned < states_scored(items, beam=4)
+
+
+def test_bounds_lie_above_the_scores_and_save_exact_ones():
+    model = with_bounds(random_model(), 9)
+    states, words = model.start([[], []]), torch.tensor([[1, 7], [11, 11]])
+    assert (model.bounds(states, words) > model.log_probs(states, words)).all()
+
+    def exact_states(cheap):
+        counted, rows = copy.copy(model), []
+        counted.has_cheap_bounds = cheap
+        counted.log_probs = lambda s, w: (rows.append(len(s)), model.log_probs(s, w))[1]
+        items = ["the", "a", "saw", ".", "big", "big cat", "a big dog", "cat saw the dog"]
+        batched.search(counted, [problem(model, items)], Settings(8, False, False))
+        return sum(rows)
+
+    assert exact_states(cheap=True) < 0.75 * exact_states(cheap=False)
 
 
 def test_a_beam_that_cannot_fit_is_refused():

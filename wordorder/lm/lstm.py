@@ -12,6 +12,8 @@ from wordorder.lm.protocol import Phrase
 
 #: How many logits to hold at once: on a CPU, few enough to stay in its cache.
 LOGITS = {"cpu": 2**22, "cuda": 2**27}
+#: A softmax over this many of the commonest words holds most of the probability.
+COMMON_WORDS = 768
 
 
 class LSTMModel(NeuralModel):
@@ -27,6 +29,8 @@ class LSTMModel(NeuralModel):
         # The first layer's W x + b depends on the word alone, so it is worked out once.
         W, _, b = self.layers[0]
         self.word_gates = torch.addmm(b, network.embedding, W)
+        self.common = torch.tensor([*counts.values()], device=self.device).argsort()[-COMMON_WORDS:]
+        self.has_cheap_bounds = self.device.type == "cpu" and len(counts) > 4 * COMMON_WORDS
 
     def start(self, bags: Sequence[Sequence[Phrase]]) -> Tensor:
         """As in the authors' decoder: zeros, fed one end of sentence."""
@@ -47,8 +51,20 @@ class LSTMModel(NeuralModel):
         return torch.cat(new, dim=1)
 
     def log_probs(self, states: Tensor, candidates: Any) -> Tensor:
-        E, b = self.network.output, self.network.bias
-        top, words = states[:, -self.size :], torch.as_tensor(candidates, device=self.device)
-        rows = max(64, LOGITS[self.device.type] // len(b))
-        blocks = zip(torch.split(top, rows), torch.split(words, rows), strict=True)
-        return torch.cat([torch.addmm(b, h, E.T).log_softmax(1).gather(1, w) for h, w in blocks])
+        words = torch.as_tensor(candidates, device=self.device)
+        return log_softmax(self.network.output, states[:, -self.size :], self.network.bias, words)
+
+    def bounds(self, states: Tensor, candidates: Tensor) -> Tensor:
+        """Leaving rare words out of the softmax can only raise the others' probabilities."""
+        kept = torch.zeros_like(self.network.bias, dtype=torch.bool)
+        kept[self.common] = kept[candidates] = True
+        (words,), place = torch.where(kept), kept.cumsum(0) - 1
+        E, b = self.network.output.index_select(0, words), self.network.bias[words]
+        return log_softmax(E, states[:, -self.size :], b, place[candidates])
+
+
+def log_softmax(E: Tensor, top: Tensor, b: Tensor, words: Tensor) -> Tensor:
+    """For each row h of `top`, log softmax(E h + b) at that row of `words`."""
+    rows = max(64, LOGITS[b.device.type] // len(b))
+    blocks = zip(torch.split(top, rows), torch.split(words, rows), strict=True)
+    return torch.cat([torch.addmm(b, h, E.T).log_softmax(1).gather(1, w) for h, w in blocks])

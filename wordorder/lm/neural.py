@@ -20,6 +20,7 @@ class NeuralModel(LanguageModel):
     take words as tensors or lists, and return tensors."""
 
     end = END_ID
+    has_cheap_bounds = False
 
     def __init__(self, counts: Mapping[str, int], device: torch.device) -> None:
         self.counts, self.device = counts, device
@@ -35,6 +36,10 @@ class NeuralModel(LanguageModel):
 
     @abstractmethod
     def log_probs(self, states: Tensor, candidates: Any) -> Tensor: ...
+
+    def bounds(self, states: Tensor, candidates: Tensor) -> Tensor:
+        """No less than `log_probs`. Worth asking for only if the model `has_cheap_bounds`."""
+        return self.log_probs(states, candidates)
 
     def unigram_log_prob(self, word: int) -> float:
         return self.unigrams[word]

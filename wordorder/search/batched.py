@@ -1,9 +1,9 @@
 """Algorithm 1 as tensor operations over all the hypotheses of many sentences.
 
 Scoring a word needs a model state, and states are the whole cost. So every extension of a
-hypothesis by a phrase carries a *ceiling*: its f + g if the words not yet scored were free. When
-a beam is filled, only extensions whose ceiling could still enter it are scored further, a word at
-a time, and phrases that begin alike share their states. The result is the reference's.
+hypothesis by a phrase carries a ceiling (see `ceilings`). When a beam is filled, only extensions
+whose ceiling could still enter it are scored further. If the model has cheap upper bounds on its
+scores, these rule out most extensions first. The result is the reference's.
 
 Tensors are indexed by sentence s, beam m, hypothesis k, phrase p and depth d in the phrase.
 """
@@ -15,11 +15,9 @@ import torch
 from torch import Tensor
 
 from wordorder.lm.neural import NeuralModel
+from wordorder.search.ceilings import Candidates, Ceilings
 from wordorder.search.padded import PaddedProblems
 from wordorder.search.problem import Found, Problem, Settings
-
-#: The most bytes of states that phrases in the middle of being scored may hold.
-PHRASE_BYTES = {"cpu": 2**25, "cuda": 2**30}
 
 
 @torch.inference_mode()
@@ -45,8 +43,10 @@ class _Beams:
         start, rows = model.start([problem.bag for problem in problems]), S * self.ring * K
         self.state = start.new_empty(rows, start.shape[1])
         self.remaining = x.counts.new_zeros(rows, P)
-        self.ceiling = x.last_cost.new_full((rows, P), -inf)  # -inf where no copy remains
-        self.unscored = x.counts.new_zeros(rows, P)  # the words that the ceiling leaves out
+        self.exact = Ceilings(x, self.state, model.advance, model.log_probs)
+        self.rough = None
+        if model.has_cheap_bounds:
+            self.rough = Ceilings(x, self.state, model.advance, model.bounds)
         self.chosen = x.words.new_zeros(S, int(x.sentence_length.max()) + 1, K)  # k × P + p
         self.scores = x.last_cost.new_full((S, K), -inf)
 
@@ -67,8 +67,9 @@ class _Beams:
         cells = (source * P + torch.arange(P, device=device)).flatten(1)
         self._finish_phrases(j, cells)
 
-        rank, self.chosen[:, j] = self._finished(cells).topk(K)
-        self.ceiling.view(S, self.ring, -1)[:, j % self.ring] = -inf
+        rank, self.chosen[:, j] = self.exact.finished(cells).topk(K)
+        for ceilings in filter(None, (self.exact, self.rough)):
+            ceilings.value.view(S, self.ring, -1)[:, j % self.ring] = -inf
         self.scores = torch.where((x.sentence_length == j)[:, None], rank, self.scores)
 
         s, k = torch.where((rank > -inf) & (x.sentence_length > j)[:, None])
@@ -90,67 +91,29 @@ class _Beams:
         x = self.x
         is_last = m + x.length[s] == x.sentence_length[s, None]
         ceiling = promise[:, None] - x.remaining_cost[s] + x.last_cost[s] * ~is_last
-        ceiling += self.model.log_probs(state, x.words[s, :, 0])
+        ceiling.masked_fill_(remaining == 0, -inf)
         self.state[h], self.remaining[h] = state, remaining
-        self.ceiling[h] = ceiling.masked_fill(remaining == 0, -inf)
         # A phrase that ends the sentence runs on into its padding, which is the end word.
-        self.unscored[h] = (x.length[s] - 1 + (is_last & self.settings.end_of_sentence)).int()
+        unscored = (x.length[s] + (is_last & self.settings.end_of_sentence)).int()
+        self.exact.value[h], self.exact.unscored[h] = ceiling, unscored
+        first = self.rough or self.exact
+        first.value[h] = ceiling + first.score(state, x.words[s, :, 0])
+        first.unscored[h] = unscored - 1
 
     def _finish_phrases(self, j: int, cells: Tensor) -> None:
         """Score to its end every candidate that could enter beam j."""
-        if not (unfinished := self.unscored.take(cells) > 0).any():
-            return
-        s, c = torch.where(unfinished & (self.ceiling.take(cells) > self._bar(cells)[:, None]))
-        at_once = max(1, PHRASE_BYTES[self.model.device.type] // self.state[0].nbytes)
-        for first in range(0, len(s), at_once):
-            part = slice(first, first + at_once)
-            self._descend(j, cells, s[part], cells[s[part], c[part]])
-
-    def _finished(self, cells: Tensor) -> Tensor:
-        """The rank of each candidate that is fully scored, and -inf for the rest."""
-        return self.ceiling.take(cells).masked_fill(self.unscored.take(cells) > 0, -inf)
-
-    def _bar(self, cells: Tensor) -> Tensor:
-        """For each sentence, the K-th best of the candidates that are fully scored."""
-        return self._finished(cells).topk(self.settings.beam, sorted=False).values.amin(dim=1)
-
-    def _descend(self, j: int, cells: Tensor, s: Tensor, cell: Tensor) -> None:
-        """Follow candidates down their phrases for as long as they clear the bar."""
-        x, P = self.x, self.ceiling.shape[1]
-        ends_here = (x.sentence_length == j) & self.settings.end_of_sentence
-        state, row = self.state, cell // P  # state[row[n]] is candidate n's state so far
-        for d in range(1, self.ring):
-            # One state for each hypothesis and distinct prefix of d words.
-            nodes, node_of = torch.unique(
-                cell - cell % P + x.prefix[s, cell % P, d], return_inverse=True
-            )
-            one = torch.empty_like(nodes).scatter_(
-                0, node_of, torch.arange(len(s), device=s.device)
-            )
-            state = self.model.advance(state[row[one]], x.words[s[one], cell[one] % P, d - 1])
-
-            # Word d + 1 may have been scored already, for a phrase of another length.
-            words = x.length[s[one], cell[one] % P] + ends_here[s[one]]
-            (new,) = torch.where(words - self.unscored.take(cell[one]) == d)
-            self._score_next_words(d, s[one[new]], nodes[new], state[new])
-
-            hopeful = self.ceiling.take(cell) > self._bar(cells)[s]
-            (live,) = torch.where(hopeful & (self.unscored.take(cell) > 0))
-            if not len(live):
-                break
-            s, cell, row = s[live], cell[live], node_of[live]
-
-    def _score_next_words(self, d: int, s: Tensor, nodes: Tensor, state: Tensor) -> None:
-        """From the states after prefixes of d words, lower the ceiling of each phrase that
-        goes on from one."""
-        P = self.ceiling.shape[1]
-        h, prefix = nodes // P, nodes % P
-        n, p = torch.where((self.x.prefix[s, :, d] == prefix[:, None]) & (self.unscored[h] > 0))
-        self.ceiling[h[n], p] += self.model.log_probs(state, self.x.words[s, :, d])[n, p]
-        self.unscored[h[n], p] -= 1
+        ends_here = (self.x.sentence_length == j) & self.settings.end_of_sentence
+        beam = Candidates(cells, ends_here, self.settings.beam)
+        hopes = self.exact.value.take(cells)
+        if self.rough:
+            self.rough.lower(beam, self.rough.value.take(cells))
+            hopes = hopes.minimum(self.rough.value.take(cells))
+            # The likeliest go first, and set the bar for the rest.
+            self.exact.lower(beam, hopes.masked_fill(hopes < beam.worst_kept(hopes), -inf))
+        self.exact.lower(beam, hopes)
 
     def trace_back(self) -> list[list[Found]]:
-        P, chosen = self.ceiling.shape[1], self.chosen.cpu().numpy()
+        P, chosen = self.remaining.shape[1], self.chosen.cpu().numpy()
         lengths, ends = self.x.length.tolist(), self.x.sentence_length.tolist()
 
         def order(s: int, k: int) -> list[int]:

@@ -38,7 +38,7 @@ class PaddedProblems(NamedTuple):
             first: dict[Phrase, int] = {}
             for p, phrase in enumerate(problem.phrases):
                 words[s, p, : len(phrase)], length[s, p] = phrase, len(phrase)
-                for d in range(1, len(phrase) + 1):
+                for d in range(len(phrase) + 1):
                     prefix[s, p, d] = first.setdefault(phrase[:d], p)
         arrays = words, prefix, length, counts, *costs, (length * counts).sum(axis=1)
         return cls._make(torch.as_tensor(array, device=device) for array in arrays)
@@ -52,7 +52,7 @@ def _extent(problems: Sequence[Problem]) -> tuple[int, int]:
 def bytes_needed(problems: Sequence[Problem], beam: int, state_bytes: int) -> int:
     """Roughly, to search these together: the ring of beams, and one step's workings."""
     phrases, ring = _extent(problems)
-    kept = ring * (state_bytes + 16 * phrases) + 8 * max(problem.length for problem in problems)
+    kept = ring * (state_bytes + 28 * phrases) + 8 * max(problem.length for problem in problems)
     return len(problems) * beam * (kept + 8 * state_bytes + 80 * phrases)
 
 
