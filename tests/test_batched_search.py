@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import wordorder
+from wordorder.lm import products
 from wordorder.lm.lstm import LSTMModel
 from wordorder.lm.lstm_network import LSTMNetwork
 from wordorder.lm.lstm_settings import Architecture
@@ -166,3 +167,12 @@ def test_a_gpu_finds_the_same_orders_up_to_ties(dtype):
     ]
     assert all(same)
     assert [b.score for b in gpu] == pytest.approx([a.score for a in cpu], abs=1e-4)
+
+
+@pytest.mark.parametrize("rows", [3, 500])
+def test_large_and_small_products_equal_numpys(rows):
+    x, W, b = torch.randn(rows, 600)[:, 300:], torch.randn(800, 300), torch.randn(800)
+    expected = x.double().numpy() @ W.double().numpy().T
+    assert (len(x) * W.numel() > products.MULTIPLICATIONS) == (rows == 500)
+    assert np.allclose(products.affine(x, W), expected, atol=1e-3)
+    assert np.allclose(products.affine(x, W, b), expected + b.numpy(), atol=1e-3)

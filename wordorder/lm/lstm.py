@@ -8,6 +8,7 @@ from torch import Tensor, sigmoid, tanh
 
 from wordorder.lm.lstm_network import LSTMNetwork
 from wordorder.lm.neural import NeuralModel
+from wordorder.lm.products import affine
 from wordorder.lm.protocol import Phrase
 
 #: How many logits to hold at once: on a CPU, few enough to stay in its cache.
@@ -23,12 +24,12 @@ class LSTMModel(NeuralModel):
         super().__init__(counts, network.bias.device)
         self.network, self.size = network.eval().requires_grad_(False), network.architecture.size
         self.layers = [
-            (w["weight_ih_l0"].T, w["weight_hh_l0"].T, w["bias_ih_l0"] + w["bias_hh_l0"])
+            (w["weight_ih_l0"], w["weight_hh_l0"], w["bias_ih_l0"] + w["bias_hh_l0"])
             for w in (layer.state_dict() for layer in network.layers)
         ]
         # The first layer's W x + b depends on the word alone, so it is worked out once.
         W, _, b = self.layers[0]
-        self.word_gates = torch.addmm(b, network.embedding, W)
+        self.word_gates = affine(network.embedding, W, b)
         self.common = torch.tensor([*counts.values()], device=self.device).argsort()[-COMMON_WORDS:]
         self.has_cheap_bounds = self.device.type == "cpu" and len(counts) > 4 * COMMON_WORDS
 
@@ -42,10 +43,10 @@ class LSTMModel(NeuralModel):
         new: list[Tensor] = []
         for (W, U, b), c, h in zip(self.layers, vectors[::2], vectors[1::2], strict=True):
             if new:
-                gates = torch.addmm(b, new[-1], W)
+                gates = affine(new[-1], W, b)
             else:
                 gates = self.word_gates.index_select(0, torch.as_tensor(words, device=self.device))
-            i, f, g, o = gates.addmm_(h, U).chunk(4, dim=1)
+            i, f, g, o = gates.add_(affine(h, U)).chunk(4, dim=1)
             c = sigmoid(f) * c + sigmoid(i) * tanh(g)
             new += [c, sigmoid(o) * tanh(c)]
         return torch.cat(new, dim=1)
@@ -67,4 +68,4 @@ def log_softmax(E: Tensor, top: Tensor, b: Tensor, words: Tensor) -> Tensor:
     """For each row h of `top`, log softmax(E h + b) at that row of `words`."""
     rows = max(64, LOGITS[b.device.type] // len(b))
     blocks = zip(torch.split(top, rows), torch.split(words, rows), strict=True)
-    return torch.cat([torch.addmm(b, h, E.T).log_softmax(1).gather(1, w) for h, w in blocks])
+    return torch.cat([affine(h, E, b).log_softmax(1).gather(1, w) for h, w in blocks])
