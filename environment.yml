@@ -6,6 +6,7 @@ dependencies:
   - charset-normalizer>=3.4
   - conllu>=5
   - filelock>=3.13
+  - gensim>=4.4
   - joblib>=1.4
   - nltk>=3.9.1
   - numba>=0.61
@@ -13,6 +14,7 @@ dependencies:
   - platformdirs>=4
   - sacrebleu>=2.4,<3
   - safetensors>=0.4
+  - scipy>=1.13
   - pytorch-cpu>=2.11
   - tqdm>=4.66
   - ipykernel

@@ -12,6 +12,7 @@ LAYERS = [
     "lm",
     "search",
     "syntax",
+    "embeddings",
     "systems",
     "experiments",
     "cli",

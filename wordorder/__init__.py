@@ -16,6 +16,8 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from wordorder.corpora.named import write_corpus
+    from wordorder.embeddings.analogy import Tally
+    from wordorder.embeddings.vectors import Vectors, load_vectors
     from wordorder.experiments.notebooks import run_notebooks
     from wordorder.lm.protocol import LanguageModel
     from wordorder.metrics.intervals import Difference, Estimate
@@ -24,11 +26,14 @@ if TYPE_CHECKING:
     from wordorder.systems.loader import load_model
     from wordorder.systems.orderer import Options, Orderer, Permutation
     from wordorder.systems.ordering import Ordering
-    from wordorder.systems.training import train_lstm, train_ngram, train_syntax
+    from wordorder.systems.training import train_lstm, train_ngram, train_pointer, train_syntax
+    from wordorder.systems.word_vectors import embed, evaluate_analogy, evaluate_pos
 
 # Imported on first use, so that `wordorder --help` does not wait for numba.
 _HOMES = {
     "corpora.named": ["write_corpus"],
+    "embeddings.analogy": ["Tally"],
+    "embeddings.vectors": ["Vectors", "load_vectors"],
     "experiments.notebooks": ["run_notebooks"],
     "lm.protocol": ["LanguageModel"],
     "metrics.intervals": ["Difference", "Estimate"],
@@ -37,7 +42,8 @@ _HOMES = {
     "systems.loader": ["load_model"],
     "systems.orderer": ["Options", "Orderer", "Permutation"],
     "systems.ordering": ["Ordering"],
-    "systems.training": ["train_lstm", "train_ngram", "train_syntax"],
+    "systems.training": ["train_lstm", "train_ngram", "train_pointer", "train_syntax"],
+    "systems.word_vectors": ["embed", "evaluate_analogy", "evaluate_pos"],
 }
 
 __all__ = [
@@ -51,12 +57,18 @@ __all__ = [
     "Orderer",
     "Ordering",
     "Permutation",
+    "Tally",
     "TrainingError",
+    "Vectors",
     "WordOrderError",
     "WordOrderWarning",
     "bleu",
     "bleu_difference",
+    "embed",
+    "evaluate_analogy",
+    "evaluate_pos",
     "load_model",
+    "load_vectors",
     "order",
     "order_many",
     "run_notebooks",
@@ -65,6 +77,7 @@ __all__ = [
     "shuffle",
     "train_lstm",
     "train_ngram",
+    "train_pointer",
     "train_syntax",
     "write_corpus",
 ]

@@ -1,5 +1,6 @@
 """The package's exceptions and its warning. Every message is one line."""
 
+import importlib.util
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -40,6 +41,12 @@ class WordOrderWarning(UserWarning):
 
 def warn(message: str) -> None:
     warnings.warn(message, WordOrderWarning, stacklevel=3)
+
+
+def require(package: str, extra: str) -> None:
+    """Refuse to go on without an optional package."""
+    if importlib.util.find_spec(package) is None:
+        raise WordOrderError(f'this needs {package}: pip install ".[{extra}]" in the clone')
 
 
 @contextmanager

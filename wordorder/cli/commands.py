@@ -55,8 +55,37 @@ def train_lstm(arguments: Namespace) -> None:
     wordorder.train_lstm(**_flags(arguments))
 
 
+def train_pointer(arguments: Namespace) -> None:
+    wordorder.train_pointer(**_flags(arguments))
+
+
 def train_syntax(arguments: Namespace) -> None:
     wordorder.train_syntax(**_flags(arguments))
+
+
+def embed(arguments: Namespace) -> None:
+    wordorder.embed(**_flags(arguments))
+
+
+def evaluate_analogy(arguments: Namespace) -> None:
+    tallies = wordorder.evaluate_analogy(arguments.vectors, arguments.questions)
+    columns = "accuracy", "accuracy_of_all", "coverage", "correct", "answerable", "questions"
+    rows = {name: {c: getattr(tally, c) for c in columns} for name, tally in tallies.items()}
+    if arguments.json:
+        print(json.dumps(rows, ensure_ascii=False))
+        return
+    width = max(map(len, rows))
+    print(f"{'type':{width}}", *columns, sep="  ")
+    for name, row in rows.items():
+        print(f"{name:{width}}", *(_figure(row[c]).rjust(len(c)) for c in columns), sep="  ")
+
+
+def evaluate_pos(arguments: Namespace) -> None:
+    score = wordorder.evaluate_pos(
+        arguments.vectors, arguments.source, seed=arguments.seed, device=arguments.device
+    )
+    report = {"accuracy": score.value, "low": score.low, "high": score.high}
+    print(json.dumps(report) if arguments.json else score)
 
 
 def data(arguments: Namespace) -> None:
@@ -71,6 +100,10 @@ def run(arguments: Namespace) -> None:
 
 def _flags(arguments: Namespace) -> dict[str, Any]:
     return {name: value for name, value in vars(arguments).items() if name != "command"}
+
+
+def _figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:.2f}" if isinstance(value, float) else str(value)
 
 
 def _read(path: str) -> list[list[Item]]:

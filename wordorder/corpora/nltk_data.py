@@ -53,6 +53,35 @@ PACKAGES = {
             "t*/[0-9]*",
             "9617effaf7c520d4eb19b4344a1fbd55564525375e88012fd354e88a80f1022d",
         ),
+        Package("abc", "*.txt", "2d623d100af0e9381f7a9ecdf102defcfff1fb34d7e89466f0d0277ee22e345d"),
+        Package(
+            "brown",
+            "c[a-r][0-9][0-9]",
+            "1d14e6b24a1420e00260d44b4950f8717f856446b553289cea85b98d6e358e8e",
+        ),
+        Package(
+            "europarl_raw",
+            "english/*.en",
+            "a2c36f36ed7e3273ec135c0bda30efe95df0299aadad4017ef98c6a30606eda7",
+        ),
+        Package(
+            "gutenberg", "*.txt", "8df9529a378b8d354db93470e617f1f0d7eb83566c06ae011a9ad13f8d2e22ba"
+        ),
+        Package(
+            "masc_tagged",
+            "*/*.txt",
+            "d5fd1cc14d7e632e4b8cb5dd4ed4853f0937bc406df3cae768c05ff8efcf4557",
+        ),
+        Package(
+            "movie_reviews",
+            "*/cv*.txt",
+            "ec027a1aca6869cbd47c215bb590d072a988eab62c5f12262659c57a1a9f2cdb",
+        ),
+        Package(
+            "state_union",
+            "*.txt",
+            "cc54f8b40e374036a1ec6a3534b86829886f6e1687eebcd43ed0363b6b88b508",
+        ),
     )
 }
 

@@ -5,10 +5,8 @@ import re
 from collections.abc import Iterator
 
 from wordorder.corpora.nltk_data import read_package
+from wordorder.text.prose import split_sentences, tokenize
 
-#: A full stop after a capital is more often an abbreviation than the end of a sentence.
-SENTENCE_BREAK = re.compile(r'(?:(?<=[a-z\d]{2}[.?!])|(?<=[.?!]"))\s+(?="?[A-Z])')
-TITLE = re.compile(r"\b(Mrs|Sen|Rep|Gov)\.$")
 HOUSE_STYLE = [
     (r"\s*<[^>a-z]*>", ""),  # ticker symbols
     (r"[<>]", ""),
@@ -24,25 +22,15 @@ HOUSE_STYLE = [
 
 def read_reuters() -> list[list[str]]:
     """Its distinct sentences of running text: no headlines and no tables."""
-    from nltk.tokenize import NLTKWordTokenizer
-
-    tokenizer = NLTKWordTokenizer()
     articles = (content.decode("latin-1") for content in read_package("reuters").values())
     texts = dict.fromkeys(sentence for article in articles for sentence in sentences_of(article))
-    tokenised = (tokenizer.tokenize(text, convert_parentheses=True) for text in texts)
-    return [tokens for tokens in tokenised if _is_prose(tokens)]
+    return [tokens for tokens in map(tokenize, texts) if _is_prose(tokens)]
 
 
 def sentences_of(article: str) -> Iterator[str]:
     _headline, _, body = html.unescape(article).partition("\n")
     for paragraph in re.split(r"\n {4,}", body):
-        sentences: list[str] = []
-        for piece in SENTENCE_BREAK.split(" ".join(paragraph.split())):
-            if sentences and TITLE.search(sentences[-1]):
-                sentences[-1] += f" {piece}"
-            else:
-                sentences.append(piece)
-        yield from map(_respelt, sentences)
+        yield from map(_respelt, split_sentences(paragraph))
 
 
 def _respelt(sentence: str) -> str:

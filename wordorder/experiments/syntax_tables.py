@@ -12,9 +12,8 @@ from wordorder.experiments.scores import Score
 from wordorder.experiments.systems import TABLE_3, System
 from wordorder.experiments.tables import PTB, TASK_NAMES, recorded, stand_ins
 from wordorder.metrics.alignment import DISTORTION_BINS, share_in
-from wordorder.metrics.attachment import uas_of
 from wordorder.metrics.bleu import bleu_of
-from wordorder.metrics.intervals import Difference, Statistics, difference, estimate
+from wordorder.metrics.intervals import Difference, Statistics, difference, estimate, percentage
 from wordorder.text.bags import CLOSE, OPEN, Bag, line_of
 
 RIVAL = System(ZGen())
@@ -27,7 +26,7 @@ long_range = partial(share_in, slice(DISTORTION_BINS // 2, None))
 def table_3(experiment: Experiment) -> Table:
     def row(name: str, system: System, statistics: Callable[[str], Statistics]) -> Rows:
         runs = partial(_compared, experiment, system)
-        values = {t: estimate(uas_of, statistics(t)) if runs(t) else None for t in TASKS}
+        values = {t: estimate(percentage, statistics(t)) if runs(t) else None for t in TASKS}
         cell = partial(experiment.score, "schmaltz-3", name)
         return {(name,): [cell(task, "valid", "uas", value) for task, value in values.items()]}
 
@@ -55,7 +54,7 @@ def attachment_gap(experiment: Experiment, system: System, task: str) -> Differe
     if not _compared(experiment, system, task):
         return None
     both = (analysis.parsed_attachment(experiment, s, task) for s in (system, RIVAL))
-    return difference(uas_of, next(both), next(both))
+    return difference(percentage, next(both), next(both))
 
 
 def distortion_gap(experiment: Experiment, system: System, task: str) -> Difference | None:

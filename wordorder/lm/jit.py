@@ -22,6 +22,12 @@ def kernel(function: Function) -> Function:
     return _compile(function, nogil=True, cache=True)
 
 
+def arithmetic(function: Function) -> Function:
+    """A kernel without helpers whose sums may be reordered, and so done several at a time."""
+    freedoms = {"reassoc", "contract", "arcp", "afn"}
+    return _compile(function, nogil=True, cache=True, fastmath=freedoms, error_model="numpy")
+
+
 @cache
 def _checksum_of_helpers() -> int:
     """numba renews a cache only when the function's own file changes, not its helpers' files."""

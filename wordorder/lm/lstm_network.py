@@ -8,12 +8,15 @@ from wordorder.lm.lstm_settings import Architecture
 
 
 class LSTMNetwork(nn.Module):
-    def __init__(self, words: int, architecture: Architecture) -> None:
+    def __init__(self, words: int, architecture: Architecture, dimension: int = 0) -> None:
+        """A `dimension` gives the input embeddings a size of their own; they cannot be tied."""
         super().__init__()
         self.architecture, size = architecture, architecture.size
-        self.embedding = nn.Parameter(torch.empty(words, size).uniform_(-0.1, 0.1))
-        self.layers = nn.ModuleList(nn.LSTM(size, size) for _ in range(architecture.layers))
-        self.untied = None if architecture.tied else nn.Parameter(self.embedding.detach().clone())
+        inputs = [dimension or size] + [size] * (architecture.layers - 1)
+        self.embedding = nn.Parameter(torch.empty(words, inputs[0]).uniform_(-0.1, 0.1))
+        self.layers = nn.ModuleList(nn.LSTM(width, size) for width in inputs)
+        output = torch.empty(words, size).uniform_(-0.1, 0.1) if dimension else self.embedding
+        self.untied = None if architecture.tied else nn.Parameter(output.detach().clone())
         self.bias = nn.Parameter(torch.zeros(words))
         if limit := architecture.initial_range:
             for parameter in self.parameters():

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from wordorder.training.schedule import Schedule
+from wordorder.training.schedule import Schedule, batch_tokens_for
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,7 @@ class LSTMSettings:
     seed: int = 0
 
     def for_text_of(self, tokens: int) -> "LSTMSettings":
-        """A small text needs small batches, or its epochs have too few updates."""
-        return replace(self, batch_tokens=min(self.batch_tokens, max(64, tokens // 150)))
+        return replace(self, batch_tokens=batch_tokens_for(tokens, self.batch_tokens))
 
 
 #: The recipe in the authors' code.

@@ -1,51 +1,37 @@
 """The two ways an LSTM reads its training text: as sentences, or as the authors' one stream."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import cross_entropy, linear
 
 from wordorder.lm.lstm_network import LSTMNetwork
 from wordorder.lm.lstm_settings import LSTMSettings
 from wordorder.lm.sampled_softmax import chances_of, sampled_loss
+from wordorder.lm.sentences import Integers, Sentences
 from wordorder.text.numbered import NumberedText
-from wordorder.text.vocabulary import END_ID, START_ID
 from wordorder.training.loop import Objective
 
 PADDING = -1
-Integers = NDArray[np.int64]
 
 
-class Sentences:
-    """A text as one stream in which ``</s>`` also starts each sentence, as in the search."""
-
-    def __init__(self, text: NumberedText) -> None:
-        self.stream = np.insert(text.ids[text.ids != START_ID], 0, END_ID)
-        ends = np.flatnonzero(self.stream == END_ID)
-        self.starts, self.lengths = ends[:-1], np.diff(ends)
-
-    def batches(self, ordered: Integers, tokens: int) -> list[Integers]:
-        """Cut a list of sentence numbers into runs of about `tokens` tokens."""
-        batch = (np.cumsum(self.lengths[ordered]) - 1) // tokens
-        return np.split(ordered, np.flatnonzero(np.diff(batch)) + 1)
-
-    def loss(self, network: LSTMNetwork, batch: Integers, chances: Tensor | None = None) -> Tensor:
-        """With `chances`, an estimate from a sample of the vocabulary."""
-        steps = np.arange(self.lengths[batch].max() + 1)[:, None]
-        words = self.stream.take(self.starts[batch] + steps, mode="clip")
-        targets = np.where(steps <= self.lengths[batch], words, PADDING)
-        both = torch.as_tensor(np.stack([words[:-1], targets[1:]]), dtype=torch.long)
-        inputs, expected = both.to(network.bias.device, non_blocking=True)
-        top, _ = network.read(inputs, network.zero_state(len(batch)))
-        if chances is not None:
-            real = expected != PADDING
-            return sampled_loss(top[real], expected[real], network.output, network.bias, chances)
-        logits = linear(top, network.output, network.bias)
-        return cross_entropy(logits.flatten(0, 1), expected.flatten(), ignore_index=PADDING)
+def next_word_loss(
+    network: LSTMNetwork, text: Sentences, batch: Integers, chances: Tensor | None = None
+) -> Tensor:
+    """With `chances`, an estimate from a sample of the vocabulary."""
+    words, real = text.padded(batch)
+    both = torch.as_tensor(np.stack([words[:-1], np.where(real, words, PADDING)[1:]]))
+    inputs, expected = both.to(network.bias.device, non_blocking=True)
+    top, _ = network.read(inputs, network.zero_state(len(batch)))
+    if chances is not None:
+        counted = expected != PADDING
+        return sampled_loss(top[counted], expected[counted], network.output, network.bias, chances)
+    logits = linear(top, network.output, network.bias)
+    return cross_entropy(logits.flatten(0, 1), expected.flatten(), ignore_index=PADDING)
 
 
 class SentenceObjective(Objective):
@@ -58,7 +44,7 @@ class SentenceObjective(Objective):
     ) -> None:
         super().__init__()
         self.network = LSTMNetwork(len(text.words), settings.architecture)
-        self.text, self.valid = Sentences(text), Sentences(valid)
+        self.text, self.valid = Sentences(text.ids), Sentences(valid.ids)
         self.settings, self.extra = settings, extra
         counts = torch.as_tensor(np.bincount(self.text.stream, minlength=len(text.words)))
         chances = chances_of(counts, settings.sampled_words) if settings.sampled_words else None
@@ -66,27 +52,26 @@ class SentenceObjective(Objective):
 
     def batches(self, epoch: int, generator: np.random.Generator) -> Sequence[Any]:
         with_extra = epoch < self.settings.schedule.epochs - self.settings.epochs_without_extra
-        first = 0 if with_extra else self.extra
-        lengths = self.text.lengths[first:]
-        ordered = first + np.argsort(lengths + generator.uniform(0, 4, len(lengths)))
+        ordered = self.text.by_length(generator, 0 if with_extra else self.extra)
         batches = self.text.batches(ordered, self.settings.batch_tokens)
         return [(batches[i], with_extra) for i in generator.permutation(len(batches))]
 
     def loss(self, batch: Any) -> Tensor:
         sentences, with_extra = batch
-        return self.text.loss(self.network, sentences, self.chances if with_extra else None)
+        return next_word_loss(
+            self.network, self.text, sentences, self.chances if with_extra else None
+        )
 
     def validation_loss(self) -> float:
-        lengths = self.valid.lengths
-        batches = self.valid.batches(np.argsort(lengths), self.settings.batch_tokens)
-        total = sum(self.valid.loss(self.network, b).item() * lengths[b].sum() for b in batches)
-        return float(total / lengths.sum())
+        mean_loss = partial(next_word_loss, self.network, self.valid)
+        return self.valid.overall(mean_loss, self.settings.batch_tokens)
 
 
 class StreamObjective(SentenceObjective):
     """The text in its own order, cut into parallel columns, with the state carried over."""
 
     carried: Tensor
+    mixed_precision = False  # this is the authors' recipe, exactly
 
     def __init__(
         self, text: NumberedText, valid: NumberedText, settings: LSTMSettings, extra: int

@@ -3,6 +3,8 @@
 import math
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from copy import copy
+from functools import cached_property
 from typing import Any
 
 import torch
@@ -21,12 +23,17 @@ class NeuralModel(LanguageModel):
 
     end = END_ID
     has_cheap_bounds = False
+    word_bytes = 0  # what it keeps for each word of a bag
 
     def __init__(self, counts: Mapping[str, int], device: torch.device) -> None:
         self.counts, self.device = counts, device
         self.ids = {word: number for number, word in enumerate(counts)}
         self.vocabulary = Vocabulary(self.ids, placeholders=True)
         self.unigrams = list(unigram_log_probs(counts).values())
+
+    @cached_property
+    def state_bytes(self) -> int:
+        return int(copy(self).start([[]]).nbytes)
 
     def encode(self, item: Item) -> Phrase:
         return tuple(self.ids[word] for word in self.vocabulary.words(item))

@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-from numpy.typing import NDArray
-
 from wordorder.text.bags import Bag, item_of_each_word
 
 
@@ -22,8 +19,3 @@ def attachment_counts(
         for word, head in zip(alignment, heads, strict=True)
     )
     return right, len(heads)
-
-
-def uas_of(totals: NDArray[np.int64]) -> NDArray[np.float64]:
-    """0 to 100, of summed `attachment_counts` in the last axis."""
-    return np.asarray(100 * totals[..., 0] / totals[..., 1])

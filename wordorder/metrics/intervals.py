@@ -33,6 +33,11 @@ class Difference(Estimate):
     p_value: float
 
 
+def percentage(totals: Statistics) -> NDArray[np.float64]:
+    """The metric for statistics whose last axis holds how many are right, and of how many."""
+    return np.asarray(100 * totals[..., 0] / totals[..., 1])
+
+
 def _resampled(metric: Metric, statistics: Statistics, seed: int) -> NDArray[np.float64]:
     generator, n = np.random.default_rng(seed), len(statistics)
     draws = (np.bincount(generator.integers(n, size=n), minlength=n) for _ in range(RESAMPLES))

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from wordorder.lm.neural import NeuralModel
 from wordorder.lm.protocol import Phrase
 from wordorder.search.problem import Problem
 
@@ -49,11 +50,12 @@ def _extent(problems: Sequence[Problem]) -> tuple[int, int]:
     return max(len(problem.phrases) for problem in problems), longest + 1
 
 
-def bytes_needed(problems: Sequence[Problem], beam: int, state_bytes: int) -> int:
+def bytes_needed(problems: Sequence[Problem], beam: int, model: NeuralModel) -> int:
     """Roughly, to search these together: the ring of beams, and one step's workings."""
-    phrases, ring = _extent(problems)
-    kept = ring * (state_bytes + 28 * phrases) + 8 * max(problem.length for problem in problems)
-    return len(problems) * beam * (kept + 8 * state_bytes + 80 * phrases)
+    (phrases, ring), length = _extent(problems), max(problem.length for problem in problems)
+    kept = ring * (model.state_bytes + 28 * phrases) + 8 * length
+    each = beam * (kept + 8 * model.state_bytes + 80 * phrases) + length * model.word_bytes
+    return len(problems) * each
 
 
 def batch_size(beam: int, device: torch.device) -> int:
@@ -61,17 +63,15 @@ def batch_size(beam: int, device: torch.device) -> int:
     return max(1, HYPOTHESES[device.type] // beam)
 
 
-def batches(
-    problems: Sequence[Problem], beam: int, state_bytes: int, device: torch.device
-) -> Iterator[list[int]]:
+def batches(problems: Sequence[Problem], beam: int, model: NeuralModel) -> Iterator[list[int]]:
     """The indices of the problems that are not empty, in groups of like length."""
     lengths = [problem.length for problem in problems]
     indices = sorted((i for i, n in enumerate(lengths) if n), key=lengths.__getitem__)
     while indices:
-        size = min(batch_size(beam, device), len(indices))
+        size = min(batch_size(beam, model.device), len(indices))
         while size > 1:
             group = [problems[i] for i in indices[:size]]
-            if bytes_needed(group, beam, state_bytes) <= BATCH_BYTES[device.type]:
+            if bytes_needed(group, beam, model) <= BATCH_BYTES[model.device.type]:
                 break
             size = size * 2 // 3
         yield indices[:size]

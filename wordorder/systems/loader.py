@@ -51,11 +51,12 @@ def _load_path(path: Path, device: str | None = None) -> Orderer:
             raise ModelError("is missing from the model's folder", file)
         if manifest.kind == "ngram":
             return BeamOrderer(NGramModel(file, manifest.counts))
-        if manifest.kind == "lstm":
+        if manifest.kind in ("lstm", "pointer"):
             chosen = choose_device(device)
-            from wordorder.systems import lstm, neural_orderer
+            from wordorder.systems import lstm, neural_orderer, pointer
 
-            return neural_orderer.NeuralOrderer(lstm.load(file, manifest, chosen))
+            kind = lstm if manifest.kind == "lstm" else pointer
+            return neural_orderer.NeuralOrderer(kind.load(file, manifest, chosen))
         if manifest.kind == "syntax":
             from wordorder.systems import syntax
 
@@ -70,7 +71,8 @@ def _load_path(path: Path, device: str | None = None) -> Orderer:
 
 def _average(members: list[Orderer]) -> Orderer:
     models: list[Any] = [getattr(member, "model", None) for member in members]
-    if not models or not all(hasattr(model, "device") for model in models):
+    # A model that reads the bag has states of no fixed width.
+    if not models or not all(getattr(model, "word_bytes", None) == 0 for model in models):
         raise ModelError("only LSTM models can be averaged")
     from wordorder.lm.neural import Average
     from wordorder.systems.neural_orderer import NeuralOrderer

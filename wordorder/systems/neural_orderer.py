@@ -1,6 +1,7 @@
 """A neural language model as an orderer, through the batched search."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 
 import torch
 
@@ -10,6 +11,8 @@ from wordorder.search import batched, padded, reference
 from wordorder.search.problem import Found, Problem, Settings
 from wordorder.systems.beam_orderer import BeamOrderer
 from wordorder.systems.orderer import Options
+from wordorder.text.bags import Bag
+from wordorder.training.devices import limited_threads
 
 #: Sentences are sorted by length within windows of this many batches, so results keep coming.
 BATCHES_IN_A_WINDOW = 16
@@ -17,10 +20,6 @@ BATCHES_IN_A_WINDOW = 16
 
 class NeuralOrderer(BeamOrderer):
     model: NeuralModel
-
-    def __init__(self, model: NeuralModel) -> None:
-        super().__init__(model)
-        self.state_bytes: int = model.start([[]]).nbytes
 
     def search(
         self, problems: Sequence[Problem], settings: Settings, options: Options
@@ -32,22 +31,23 @@ class NeuralOrderer(BeamOrderer):
     def _search_window(
         self, problems: Sequence[Problem], settings: Settings, jobs: int | None
     ) -> list[list[Found]]:
-        model, threads = self.model, torch.get_num_threads()
+        model = copy(self.model)  # it may keep what it reads of the bags
         found: dict[int, list[Found]] = {}
-        torch.set_num_threads(jobs or threads)
         try:
-            for batch in padded.batches(problems, settings.beam, self.state_bytes, model.device):
-                results = batched.search(model, [problems[i] for i in batch], settings)
-                found.update(zip(batch, results, strict=True))
+            with limited_threads(jobs):
+                for batch in padded.batches(problems, settings.beam, model):
+                    results = batched.search(model, [problems[i] for i in batch], settings)
+                    found.update(zip(batch, results, strict=True))
         except torch.OutOfMemoryError:
             cause = f"{model.device} is out of memory; try a narrower beam, or the device cpu"
             raise WordOrderError(cause) from None
-        finally:
-            torch.set_num_threads(threads)
         # What is left is empty, and needs no search.
         return [
             found.get(i) or reference.search(model, p, settings) for i, p in enumerate(problems)
         ]
 
     def bytes_needed(self, problem: Problem, settings: Settings) -> int:
-        return padded.bytes_needed([problem], settings.beam, self.state_bytes)
+        return padded.bytes_needed([problem], settings.beam, self.model)
+
+    def score(self, sentences: Sequence[Bag]) -> list[float]:
+        return BeamOrderer(copy(self.model)).score(sentences)

@@ -3,26 +3,27 @@
 import os
 import random
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
 
 from wordorder.corpora.conll import read_trees
+from wordorder.embeddings.settings import ORDERER, PAPER_POINTER
+from wordorder.embeddings.text import BlockText, pieces
 from wordorder.errors import InputError, located, warn
-from wordorder.lm.lstm_settings import PAPER, Architecture, LSTMSettings
+from wordorder.lm.lstm_settings import PAPER, LSTMSettings
 from wordorder.syntax.settings import SyntaxSettings
 from wordorder.systems import ngram
 from wordorder.systems.orderer import check_range
+from wordorder.systems.settings import changed
 from wordorder.text.bags import MARKERS, Sentence, parse_all, tokens_of
 from wordorder.text.files import FilePath, display_name, read_lines
 from wordorder.text.numbered import NumberedText
 from wordorder.text.vocabulary import MIN_COUNT, Vocabulary, frequent_words
 from wordorder.training.devices import choose_device
-from wordorder.training.schedule import Schedule
 
 Text = FilePath | Iterable[Sentence]
 Sentences = list[list[str]]
-Settings = TypeVar("Settings", Architecture, Schedule, LSTMSettings, SyntaxSettings)
+#: Longer sentences train a pointer network in pieces, as its memory grows with their square.
+LONGEST_BAG = 150
 
 
 def train_ngram(
@@ -56,26 +57,66 @@ def train_lstm(
     Without `valid`, one sentence in twenty, up to 2,000, is held out to choose the best epoch.
     Settings that are not given are the library's, or with `paper` the authors'.
     """
-    settings = PAPER if paper else LSTMSettings()
-    architecture = _given(settings.architecture, size=size, layers=layers, dropout=dropout)
-    schedule = _given(settings.schedule, epochs=epochs, rate=learning_rate)
-    settings = _given(settings, architecture=architecture, schedule=schedule, seed=seed)
-    check_range("the number of epochs", schedule.epochs, 1, 10_000)
-    check_range("the size", architecture.size, 1, 8_192)
-    check_range("the number of layers", architecture.layers, 1, 16)
-    check_range("the seed", settings.seed, 0, 2**63 - 1)
-    if not 0 <= architecture.dropout < 1:
-        raise InputError(f"dropout must be at least 0 and below 1, not {dropout}")
-    if not schedule.rate > 0:
-        raise InputError(f"the learning rate must be above 0, not {learning_rate}")
+    settings = changed(
+        PAPER if paper else LSTMSettings(),
+        epochs=epochs,
+        size=size,
+        layers=layers,
+        dropout=dropout,
+        rate=learning_rate,
+        seed=seed,
+    )
     chosen = choose_device(device)
     from wordorder.systems import lstm
 
-    sentences = _sentences(text)
-    training, held_out = _split(sentences) if valid is None else (sentences, _sentences(valid))
+    training, held_out = _training_and_validation(text, valid)
     numbered = _numbered(training, min_count)
     settings = settings if paper else settings.for_text_of(len(numbered.ids))
     lstm.train(numbered, numbered.alike(held_out), Path(output), settings, chosen)
+    return Path(output)
+
+
+def train_pointer(
+    text: Text,
+    output: FilePath,
+    *,
+    valid: Text | None = None,
+    epochs: int | None = None,
+    dimension: int | None = None,
+    size: int | None = None,
+    dropout: float | None = None,
+    learning_rate: float | None = None,
+    sgns_start: bool | None = None,
+    penalty: float | None = None,
+    lstm_encoder: bool | None = None,
+    paper: bool = False,
+    min_count: int = MIN_COUNT,
+    seed: int | None = None,
+    device: str | None = None,
+) -> Path:
+    """Train a pointer network to order words, and return its folder.
+
+    It is validated and resumed as by :func:`train_lstm`. For its word vectors, see :func:`embed`.
+    """
+    settings = changed(
+        PAPER_POINTER if paper else ORDERER,
+        epochs=epochs,
+        dimension=dimension,
+        size=size,
+        dropout=dropout,
+        rate=learning_rate,
+        sgns_start=sgns_start,
+        penalty=penalty,
+        lstm_encoder=lstm_encoder,
+        seed=seed,
+    )
+    chosen = choose_device(device)
+    from wordorder.systems import pointer
+
+    training, held_out = (pieces(s, LONGEST_BAG) for s in _training_and_validation(text, valid))
+    numbered = _numbered(list(training), min_count)
+    settings = settings if paper else settings.for_text_of(len(numbered.ids))
+    pointer.train(BlockText.of(numbered, numbered.alike(held_out)), Path(output), settings, chosen)
     return Path(output)
 
 
@@ -99,12 +140,11 @@ def train_syntax(
     """
     check_range("the number of epochs", epochs, 1, 10_000)
     check_range("the beam", beam, 1, 4_096)
-    check_range("the seed", seed, 0, 2**63 - 1)
     if lm is False and lm_text is not None:
         raise InputError("text for the language model was given, but its features are turned off")
     best = not paper
     settings = SyntaxSettings(epochs, beam, best, lm=best or lm_text is not None, shared=best)
-    settings = _given(settings, dictionary=pos_dictionary, lm=lm, seed=seed)
+    settings = changed(settings, dictionary=pos_dictionary, lm=lm, seed=seed)
     from wordorder.systems import syntax
 
     read = read_trees([trees] if isinstance(trees, str | os.PathLike) else trees)
@@ -118,11 +158,10 @@ def train_syntax(
     return Path(output)
 
 
-def _given(settings: Settings, **changes: Any) -> Settings:
-    return replace(settings, **{name: v for name, v in changes.items() if v is not None})
-
-
-def _split(sentences: Sentences) -> tuple[Sentences, Sentences]:
+def _training_and_validation(text: Text, valid: Text | None) -> tuple[Sentences, Sentences]:
+    sentences = _sentences(text)
+    if valid is not None:
+        return sentences, _sentences(valid)
     if len(sentences) < 100:  # too few to spare any
         return sentences, sentences
     held = set(random.Random(0).sample(range(len(sentences)), min(len(sentences) // 20, 2_000)))

@@ -1,17 +1,21 @@
 """The one way files are read and saved."""
 
+import bz2
 import gzip
 import hashlib
+import lzma
 import math
 import os
+import re
 import shutil
 import sys
 import uuid
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from io import BufferedIOBase, StringIO
+from contextlib import contextmanager, nullcontext
+from io import BufferedIOBase, StringIO, TextIOWrapper
 from pathlib import Path
+from typing import Any
 
 import charset_normalizer
 import platformdirs
@@ -21,17 +25,20 @@ from wordorder.errors import InputError, WordOrderError
 FilePath = str | os.PathLike[str]
 STANDARD_STREAM = "-"
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+#: What bytes that are not UTF-8 turn into, and what UTF-16 is full of.
+NOT_UTF_8 = re.compile("[\udc80-\udcff\0]")
 
 
 @contextmanager
 def open_bytes(
     path: FilePath, failure: type[WordOrderError] = InputError
 ) -> Iterator[BufferedIOBase]:
-    """Open a plain or ``.gz`` file for reading."""
+    """Open a plain or compressed file for reading."""
     try:
-        with gzip.open(path) if Path(path).suffix == ".gz" else Path(path).open("rb") as stream:
+        with OPENERS.get(Path(path).suffix, open)(path, "rb") as stream:
             yield stream
-    except (OSError, EOFError, zlib.error) as error:
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         cause = getattr(error, "strerror", None) or error
         raise failure(f"cannot be read ({cause})", path) from error
 
@@ -55,6 +62,23 @@ def read_lines(path: FilePath) -> list[str]:
     if text is None or "\0" in str(text):
         raise InputError("is not text in UTF-8, UTF-16 or Windows-1252", display_name(path))
     return [line.rstrip("\n") for line in StringIO(str(text), newline=None)]
+
+
+def stream_lines(path: FilePath) -> Iterator[str]:
+    """The lines of a UTF-8 file that may be too large for memory."""
+    source: Any = nullcontext(sys.stdin.buffer) if path == STANDARD_STREAM else open_bytes(path)
+    with source as stream, TextIOWrapper(stream, "utf-8-sig", "surrogateescape") as text:
+        for number, line in enumerate(text, 1):
+            if NOT_UTF_8.search(line):
+                raise InputError("is not UTF-8 text; save it as that", display_name(path), number)
+            yield line.rstrip("\n")
+
+
+def check_writable(path: FilePath) -> None:
+    """Refuse, before any long work, a place where its result could not be saved."""
+    nearest = next(p for p in (Path(path).absolute(), *Path(path).absolute().parents) if p.exists())
+    if nearest.is_dir() == Path(path).exists() or not os.access(nearest, os.W_OK):
+        raise InputError("a file cannot be written here", path)
 
 
 @contextmanager
@@ -81,8 +105,11 @@ def replacing(path: FilePath) -> Iterator[Path]:
 
 
 def write_lines(path: FilePath, lines: Iterable[str]) -> None:
-    """Write UTF-8 lines to a plain or ``.gz`` file, all or nothing; ``-`` is standard output."""
-    encoded = (f"{line}\n".encode() for line in lines)
+    write_bytes(path, (f"{line}\n".encode() for line in lines))
+
+
+def write_bytes(path: FilePath, encoded: Iterable[bytes]) -> None:
+    """Write a plain or compressed file, all or nothing; ``-`` is standard output."""
     if path == STANDARD_STREAM:
         sys.stdout.buffer.writelines(encoded)
         sys.stdout.buffer.flush()
@@ -92,7 +119,7 @@ def write_lines(path: FilePath, lines: Iterable[str]) -> None:
     else:
         with (
             replacing(path) as scratch,
-            gzip.open(scratch, "wb") if scratch.suffix == ".gz" else scratch.open("wb") as file,
+            OPENERS.get(scratch.suffix, open)(scratch, "wb") as file,
         ):
             file.writelines(encoded)
 

@@ -1,5 +1,6 @@
 """Training text as one array of word numbers."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -38,6 +39,12 @@ class NumberedText:
         vocabulary = Vocabulary(set(self.words), placeholders=True)
         known = ([t for t in s if vocabulary.has_markers or t not in MARKERS] for s in sentences)
         return self.of(known, vocabulary, self.words)
+
+    @property
+    def digest(self) -> str:
+        digest = hashlib.sha256(repr(self.words).encode())
+        digest.update(self.ids.data)
+        return digest.hexdigest()
 
     def counts(self) -> dict[str, int]:
         """How often each word is predicted, which ``<s>`` never is."""

@@ -1,10 +1,11 @@
 """Finding PyTorch, and choosing where it runs."""
 
-import importlib.util
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from wordorder.errors import InputError, WordOrderError
+from wordorder.errors import InputError, require
 
 if TYPE_CHECKING:
     import torch
@@ -12,8 +13,7 @@ if TYPE_CHECKING:
 
 def choose_device(name: str | None = None) -> "torch.device":
     """``cpu``, ``cuda`` or ``cuda:N``; for None or ``auto``, a GPU if there is one."""
-    if importlib.util.find_spec("torch") is None:
-        raise WordOrderError('neural models need PyTorch: pip install ".[neural]" in the clone')
+    require("torch", "neural")
     import torch
 
     gpus = torch.cuda.device_count() if torch.cuda.is_available() else 0
@@ -32,3 +32,22 @@ def gpu_name(name: str | None) -> str | None:
     import torch
 
     return torch.cuda.get_device_name(device) if device.type == "cuda" else None
+
+
+def is_cpu_with_bfloat16(device: "torch.device") -> bool:
+    """Other CPUs emulate it, slowly."""
+    import torch
+
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+@contextmanager
+def limited_threads(jobs: int | None) -> Iterator[None]:
+    import torch
+
+    threads = torch.get_num_threads()
+    torch.set_num_threads(jobs or threads)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)

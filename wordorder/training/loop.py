@@ -14,6 +14,7 @@ import torch
 from wordorder.errors import TrainingError
 from wordorder.text.progress import progress
 from wordorder.training.checkpoint import Run
+from wordorder.training.devices import is_cpu_with_bfloat16
 from wordorder.training.schedule import Schedule
 
 logger = logging.getLogger(__name__)
@@ -22,10 +23,14 @@ CHECKPOINT_SECONDS = 120
 STEPS_BETWEEN_LOOKS = 20
 #: In nats for each prediction. Guessing evenly among a million words costs 14.
 DIVERGED = 100
+OPTIMIZERS = {"adamw": torch.optim.AdamW, "adam": torch.optim.Adam, "sgd": torch.optim.SGD}
 
 
 class Objective(torch.nn.Module, ABC):
     """A network with its data. Whatever it carries from batch to batch must be a buffer."""
+
+    #: Whether `loss` may multiply matrices in 16 bits, where that is faster. Weights keep 32.
+    mixed_precision = True
 
     @abstractmethod
     def batches(self, epoch: int, generator: np.random.Generator) -> Sequence[Any]:
@@ -49,20 +54,20 @@ Trained = TypeVar("Trained", bound=Objective)
 def fit(
     build: Callable[[], Trained],
     schedule: Schedule,
-    checkpoint: Path,
+    checkpoint: Path | None,
     device: torch.device,
     seed: int,
 ) -> tuple[Trained, list[dict[str, float]]]:
     """Train what `build` makes, resuming from `checkpoint` if it exists. Returns the trained
-    objective and each epoch's losses."""
+    objective and each epoch's losses. A run too short to need a checkpoint also logs nothing."""
     with torch.random.fork_rng([device] if device.type == "cuda" else []):
         torch.manual_seed(seed)
         objective = build().to(device)
-        optimizer = {"adamw": torch.optim.AdamW, "sgd": torch.optim.SGD}[schedule.optimizer](
+        optimizer = OPTIMIZERS[schedule.optimizer](
             objective.parameters(), schedule.rate, weight_decay=schedule.weight_decay, fused=True
         )
         run = Run(objective, optimizer, device)
-        if checkpoint.exists():
+        if checkpoint and checkpoint.exists():
             run.load(checkpoint)
             logger.info("Resuming after %d epochs.", len(run.progress.history))
         history = run.progress.history
@@ -76,25 +81,32 @@ def fit(
             run.progress.step, run.progress.loss_sum = 0, 0.0
             if schedule.patience and run.progress.epochs_since_best == 0:
                 run.best = {name: t.clone() for name, t in objective.state_dict().items()}
-            run.save(checkpoint)
-            message = "Epoch %d of %d: loss %.3f in training, %.3f on validation"
-            logger.info(message, len(history), schedule.epochs, *history[-1].values())
+            if checkpoint:
+                run.save(checkpoint)
+                message = "Epoch %d of %d: loss %.3f in training, %.3f on validation"
+                logger.info(message, len(history), schedule.epochs, *history[-1].values())
         if run.best:
             objective.load_state_dict(run.best)
     return objective.eval(), history
 
 
 def _train_epoch(
-    objective: Objective, run: Run, batches: Sequence[Any], schedule: Schedule, checkpoint: Path
+    objective: Objective,
+    run: Run,
+    batches: Sequence[Any],
+    schedule: Schedule,
+    checkpoint: Path | None,
 ) -> None:
     objective.train()
     state, saved_at, losses = run.progress, time.monotonic(), []
+    in_16_bits = objective.mixed_precision and is_cpu_with_bfloat16(run.device)
     with progress(f"Epoch {len(state.history) + 1}", len(batches) - state.step, "batches") as bar:
         for batch in batches[state.step :]:
             state.step += 1
             for group in run.optimizer.param_groups:
                 group["lr"] = schedule.rate_at(len(state.history), state.step / len(batches))
-            loss = objective.loss(batch)
+            with torch.autocast("cpu", torch.bfloat16, enabled=in_16_bits):
+                loss = objective.loss(batch)
             run.optimizer.zero_grad()
             torch.autograd.backward(loss * objective.loss_weight(batch))
             torch.nn.utils.clip_grad_norm_(objective.parameters(), schedule.clip)
@@ -106,7 +118,7 @@ def _train_epoch(
                     _checked(n, run, schedule) for n in torch.stack(losses).tolist()
                 )
                 losses.clear()
-                if time.monotonic() - saved_at > CHECKPOINT_SECONDS:
+                if checkpoint and time.monotonic() - saved_at > CHECKPOINT_SECONDS:
                     run.save(checkpoint)
                     saved_at = time.monotonic()
 

@@ -7,10 +7,10 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Schedule:
-    """AdamW with one cycle of its rate, or else SGD with a rate that steps down."""
+    """The rate makes one cycle, unless it is told to step down."""
 
     epochs: int = 20
-    optimizer: Literal["adamw", "sgd"] = "adamw"
+    optimizer: Literal["adamw", "adam", "sgd"] = "adamw"
     rate: float = 0.01
     weight_decay: float = 0.1
     clip: float = 1.0  # the largest norm of a gradient
@@ -26,3 +26,8 @@ class Schedule:
             return self.rate / divisor ** max(0, epoch + 1 - held)
         done, warm_up = (epoch + share) / self.epochs, 0.05
         return self.rate * min(done / warm_up, 1) * (1 + math.cos(math.pi * done)) / 2
+
+
+def batch_tokens_for(text_tokens: int, most: int) -> int:
+    """A small text needs small batches, or its epochs have too few updates."""
+    return min(most, max(64, text_tokens // 150))

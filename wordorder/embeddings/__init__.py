@@ -1,0 +1,1 @@
+"""Word vectors: the pointer network, its baselines, vector files, and the two tests."""

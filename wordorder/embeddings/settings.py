@@ -1,0 +1,92 @@
+"""What decides each method's vectors, apart from its text. Needs neither PyTorch nor gensim."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
+
+from wordorder.training.schedule import Schedule, batch_tokens_for
+
+
+@dataclass(frozen=True)
+class WindowSettings:
+    """word2vec's defaults, which its two order-aware variants share."""
+
+    kind: Literal["sgns", "ssg", "cwindow"] = "sgns"
+    dimension: int = 100
+    window: int = 5  # on each side
+    negatives: int = 5
+    epochs: int = 5
+    rate: float = 0.025
+    threshold: float = 1e-3  # commoner words than this share of the text are thinned out
+    #: SGNS with a fixed window; SSG with one output vector for all offsets. The two then agree.
+    plain: bool = False
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class GloveSettings:
+    dimension: int = 100
+    window: int = 15
+    x_max: float = 100  # rarer pairs weigh less
+    epochs: int = 25
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class NetworkSettings:
+    dimension: int = 100
+    size: int = 256  # of the LSTM, and of any attention
+    dropout: float = 0
+    schedule: Schedule = field(default_factory=lambda: Schedule(2, rate=0.01, weight_decay=0.01))
+    batch_tokens: int = 2000
+    #: If given, an epoch is about this many tokens, and not one pass over the text.
+    epoch_tokens: int | None = None
+    seed: int = 0
+
+    def for_text_of(self, tokens: int) -> Self:
+        return replace(self, batch_tokens=batch_tokens_for(tokens, self.batch_tokens))
+
+
+@dataclass(frozen=True)
+class LanguageModelSettings(NetworkSettings):
+    sampled_words: int | None = 1000  # None for the whole softmax
+
+
+@dataclass(frozen=True)
+class PointerSettings(NetworkSettings):
+    lstm_encoder: bool = False  # equation 2 in place of equation 3
+    initial_scale: float = 0.1  # the standard deviation of embeddings that start at random
+    sgns_start: bool = False
+    penalty: float = 0  # the weight of equation 10
+    #: Leave chosen words out of equation 7 in training too, as the search always does.
+    mask_used: bool = False
+
+    @property
+    def needs_sgns(self) -> bool:
+        return self.sgns_start or self.penalty > 0
+
+
+VectorSettings = WindowSettings | GloveSettings | LanguageModelSettings | PointerSettings
+
+METHODS: dict[str, VectorSettings] = {
+    "sgns": WindowSettings(),
+    "glove": GloveSettings(),
+    "ssg": WindowSettings("ssg"),
+    "cwindow": WindowSettings("cwindow", rate=0.05),
+    "lstm": LanguageModelSettings(),
+    "pointer": PointerSettings(sgns_start=True, penalty=1),
+}
+#: For ordering, which has far less text to learn from.
+ORDERER = PointerSettings(128, 256, 0.3, Schedule(20, rate=0.005), 1000, mask_used=True)
+
+#: 180 of the paper's sentences, of 15 words and an end, and 20,000 such batches.
+_BATCH_TOKENS = 180 * 16
+_EPOCH_TOKENS = 20_000 * _BATCH_TOKENS
+_CONSTANT_RATE = Schedule(1000, "adam", 0.001, 4e-6, clip=5, steps=(1, 1), patience=10)
+_PAPER_NETWORK = 300, 512, 0, _CONSTANT_RATE, _BATCH_TOKENS, _EPOCH_TOKENS
+PAPER_POINTER = PointerSettings(*_PAPER_NETWORK, initial_scale=1, sgns_start=True, penalty=1)
+#: The paper's sizes, with what it omits from the authors' code and each baseline's defaults.
+PAPER_METHODS: dict[str, VectorSettings] = {
+    **{name: replace(settings, dimension=300) for name, settings in METHODS.items()},
+    "lstm": LanguageModelSettings(*_PAPER_NETWORK, sampled_words=None),
+    "pointer": PAPER_POINTER,
+}

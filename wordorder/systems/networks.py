@@ -1,0 +1,54 @@
+"""Training a network into a model folder, and reading it back."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import TypeVar
+
+import torch
+
+from wordorder.embeddings.settings import PointerSettings
+from wordorder.errors import ModelError
+from wordorder.lm.lstm_settings import LSTMSettings
+from wordorder.systems.folder import check_destination, check_digest, save_model
+from wordorder.training.loop import Objective, fit
+from wordorder.training.weights import load_tensors, save_tensors
+
+Network = TypeVar("Network", bound=torch.nn.Module)
+
+
+def train_network(
+    build: Callable[[], Objective],
+    kind: str,
+    settings: LSTMSettings | PointerSettings,
+    counts: dict[str, int],
+    text_digest: str,
+    folder: Path,
+    device: torch.device,
+) -> list[dict[str, float]]:
+    """Save the objective's ``network``, and return each epoch's losses."""
+    check_destination(folder)
+    # Named for the run, so that only the same text and settings resume from it.
+    run = hashlib.sha256(repr((settings, text_digest)).encode())
+    checkpoint = folder / f"checkpoint-{run.hexdigest()[:12]}"
+    objective, history = fit(build, settings.schedule, checkpoint, device, settings.seed)
+
+    def write(path: Path) -> None:
+        save_tensors(path, objective.get_submodule("network").state_dict())
+
+    save_model(folder, kind, asdict(settings), counts, ".safetensors", write)
+    checkpoint.unlink()
+    return history
+
+
+def load_network(file: Path, build: Callable[[], Network], device: torch.device) -> Network:
+    check_digest(file)
+    weights, _ = load_tensors(file)
+    try:
+        with torch.device("meta"):  # shapes only: no time or randomness spent on weights
+            network = build()
+        network.load_state_dict({name: t.clone() for name, t in weights.items()}, assign=True)
+    except (KeyError, TypeError, ValueError, RuntimeError):
+        raise ModelError("the weights do not fit the settings in model.json", file) from None
+    return network.to(device)

@@ -1,0 +1,128 @@
+"""The functions that users call to train word vectors and to test anyone's."""
+
+import hashlib
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from wordorder.corpora.tagged import tagging_folds
+from wordorder.embeddings.analogy import Tally, answer, read_questions, tallies
+from wordorder.embeddings.settings import METHODS, PAPER_METHODS, NetworkSettings
+from wordorder.embeddings.text import BlockText, preprocessed, write_blocks
+from wordorder.embeddings.vectors import Vectors, load_vectors
+from wordorder.errors import InputError, located
+from wordorder.metrics.intervals import Estimate, estimate, percentage
+from wordorder.systems.orderer import check_range
+from wordorder.systems.settings import changed
+from wordorder.text.files import (
+    FilePath,
+    cache_folder,
+    check_writable,
+    display_name,
+    locked,
+    stream_lines,
+)
+from wordorder.training.devices import choose_device
+
+
+def embed(
+    method: str,
+    text: FilePath | Iterable[str],
+    output: FilePath | None = None,
+    *,
+    dimension: int | None = None,
+    epochs: int | None = None,
+    learning_rate: float | None = None,
+    window: int | None = None,
+    size: int | None = None,
+    sgns_start: bool | None = None,
+    penalty: float | None = None,
+    lstm_encoder: bool | None = None,
+    paper: bool = False,
+    types: int = 300_000,
+    min_count: int = 5,
+    tokenized: bool = False,
+    seed: int = 0,
+    jobs: int | None = None,
+    device: str | None = None,
+) -> Vectors:
+    """Train word vectors on a text file or on lines of text, and save them if `output` is given.
+
+    `method` is ``pointer``, ``sgns``, ``glove``, ``ssg``, ``cwindow`` or ``lstm``. Settings that
+    are not given are the library's, or with `paper` those of Nishida and Nakayama.
+    """
+    if method not in METHODS:
+        raise InputError(f"the method must be one of {', '.join(METHODS)}, not {method!r}")
+    settings = changed(
+        (PAPER_METHODS if paper else METHODS)[method],
+        dimension=dimension,
+        epochs=epochs,
+        rate=learning_rate,
+        window=window,
+        size=size,
+        sgns_start=sgns_start,
+        penalty=penalty,
+        lstm_encoder=lstm_encoder,
+        seed=seed,
+    )
+    check_range("the number of types", types, 1, 2**30)
+    check_range("the minimum count", min_count, 1, 2**30)
+    if jobs is not None:
+        check_range("the number of jobs", jobs, 1, 1024)
+    if device not in (None, "auto", "cpu") or isinstance(settings, NetworkSettings):
+        choose_device(device)
+    if output is not None:
+        check_writable(output)
+    from wordorder.embeddings.methods import train_vectors
+
+    # Not in the system's temporary folder, which may be in memory.
+    (unfinished := cache_folder() / "unfinished").mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=unfinished) as scratch:
+        name = display_name(text) if isinstance(text, str | os.PathLike) else None
+        lines = stream_lines(text) if isinstance(text, str | os.PathLike) else text
+        with located(name):
+            write_blocks(preprocessed(lines, tokenized), Path(scratch), types, min_count)
+        blocks = BlockText.open(Path(scratch))
+        if isinstance(settings, NetworkSettings) and not paper:
+            settings = settings.for_text_of(sum(blocks.sizes))
+        run = hashlib.sha256(repr((settings, blocks.digest)).encode()).hexdigest()[:12]
+        with locked(run):
+            checkpoint = unfinished / f"checkpoint-{run}"
+            vectors = train_vectors(blocks, settings, checkpoint, device, jobs)
+            if output is not None:
+                vectors.save(output)
+            checkpoint.unlink(missing_ok=True)
+    return vectors
+
+
+def evaluate_analogy(
+    vectors: Vectors | FilePath, questions: FilePath | None = None
+) -> dict[str, Tally]:
+    """Answer Mikolov's analogy questions, or your own: a tally for each type, and the ``total``."""
+    asked = read_questions(questions)
+    return tallies(asked, answer(_opened(vectors), asked))
+
+
+def evaluate_pos(
+    vectors: Vectors | FilePath,
+    source: FilePath | None = None,
+    *,
+    seed: int = 0,
+    device: str | None = None,
+) -> Estimate:
+    """The percentage of words that the paper's tagger gets right with these vectors.
+
+    It is cross-validated on NLTK's treebank sample, unless `source` is the folder of your
+    Treebank-3.
+    """
+    check_range("the seed", seed, 0, 2**63 - 1)
+    chosen, opened = choose_device(device), _opened(vectors)
+    from wordorder.embeddings.tagging import tagging_statistics
+
+    statistics = tagging_statistics(opened, tagging_folds(source), chosen, seed)
+    return estimate(percentage, statistics["test"])
+
+
+def _opened(vectors: Vectors | FilePath) -> Vectors:
+    return vectors if isinstance(vectors, Vectors) else load_vectors(vectors)
