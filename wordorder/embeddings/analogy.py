@@ -75,8 +75,7 @@ def answer(vectors: Vectors, questions: Sequence[Question]) -> list[bool | None]
     spellings: dict[str, list[int]] = defaultdict(list)
     for row, word in enumerate(vectors.words[:MOST_WORDS]):
         spellings[composed(word).upper()].append(row)
-    unit = vectors.matrix[:MOST_WORDS]
-    unit = unit / np.linalg.norm(unit, axis=1, keepdims=True).clip(min=1e-30)
+    unit = Vectors(vectors.words[:MOST_WORDS], vectors.matrix[:MOST_WORDS]).unit
     rows = [[spellings[composed(word).upper()] for word in q.words] for q in questions]
     answerable = [n for n, four in enumerate(rows) if all(four)]
 

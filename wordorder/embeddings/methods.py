@@ -1,7 +1,7 @@
 """Training any of the six methods on the same text."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import joblib
 import numpy as np
@@ -24,45 +24,62 @@ if TYPE_CHECKING:
     from wordorder.embeddings.pointer_training import PointerObjective
 
 
-def train_vectors(
+class Learned(NamedTuple):
+    weights: dict[str, Matrix]  # by name; row n of ``embedding`` is the vector of word n
+    losses: list[dict[str, float]]  # a network's, for each epoch
+
+
+def learn(
     text: BlockText,
     settings: VectorSettings,
-    checkpoint: Path,
+    checkpoint: Path | None = None,
     device: str | None = None,
     jobs: int | None = None,
-) -> Vectors:
-    """Only the two networks use the `checkpoint` and the `device`."""
+    start: Matrix | None = None,
+) -> Learned:
+    """Only the two networks use the `checkpoint` and the `device`. A pointer network that needs
+    SGNS vectors trains them first, unless it is given them as its `start`."""
     threads = jobs or joblib.cpu_count()
-    if isinstance(settings, WindowSettings):
-        matrix = (sgns if settings.kind == "sgns" else windows).train(text, settings, threads)
-    elif isinstance(settings, GloveSettings):
-        matrix = glove.train(text, settings, threads)
-    else:
-        chosen = choose_device(device)
-        from wordorder.training.loop import fit
+    if isinstance(settings, WindowSettings | GloveSettings):
+        return Learned({"embedding": _without_a_network(text, settings, threads)}, [])
+    chosen = choose_device(device)
+    from wordorder.training.loop import fit
 
-        with limited_threads(jobs):
-            objective, _ = fit(
-                lambda: objective_for(text, settings, threads),
-                settings.schedule,
-                checkpoint,
-                chosen,
-                settings.seed,
-            )
-        matrix = objective.network.embedding.numpy(force=True)
-    return vectors_of(text, matrix)
+    with limited_threads(jobs):
+        objective, losses = fit(
+            lambda: objective_for(text, settings, threads, start),
+            settings.schedule,
+            checkpoint,
+            chosen,
+            settings.seed,
+        )
+    weights = objective.network.state_dict()
+    return Learned({name: tensor.numpy(force=True) for name, tensor in weights.items()}, losses)
+
+
+def _without_a_network(
+    text: BlockText, settings: WindowSettings | GloveSettings, threads: int
+) -> Matrix:
+    if isinstance(settings, GloveSettings):
+        return glove.train(text, settings, threads)
+    train = sgns.train if settings.kind == "sgns" else windows.train
+    return train(text, settings, threads)
 
 
 def objective_for(
-    text: BlockText, settings: LanguageModelSettings | PointerSettings, threads: int
+    text: BlockText,
+    settings: LanguageModelSettings | PointerSettings,
+    threads: int,
+    start: Matrix | None = None,
 ) -> "LanguageModelObjective | PointerObjective":
     from wordorder.embeddings.language_model import LanguageModelObjective
     from wordorder.embeddings.pointer_training import PointerObjective
 
     if isinstance(settings, LanguageModelSettings):
         return LanguageModelObjective(text, settings)
-    first = WindowSettings(dimension=settings.dimension, seed=settings.seed)
-    start = sgns.train(text, first, threads) if settings.needs_sgns else None
+    if settings.needs_sgns and start is None:
+        first = WindowSettings(dimension=settings.dimension, seed=settings.seed)
+        start = sgns.train(text, first, threads)
     return PointerObjective(text, settings, start)
 
 

@@ -54,7 +54,7 @@ class LanguageModelSettings(NetworkSettings):
 @dataclass(frozen=True)
 class PointerSettings(NetworkSettings):
     lstm_encoder: bool = False  # equation 2 in place of equation 3
-    initial_scale: float = 0.1  # the standard deviation of embeddings that start at random
+    initial_scale: float = 0.4  # the standard deviation of embeddings that start at random
     sgns_start: bool = False
     penalty: float = 0  # the weight of equation 10
     #: Leave chosen words out of equation 7 in training too, as the search always does.
@@ -75,6 +75,8 @@ METHODS: dict[str, VectorSettings] = {
     "lstm": LanguageModelSettings(),
     "pointer": PointerSettings(sgns_start=True, penalty=1),
 }
+#: How the perceptron of the tagging test learns.
+TAGGER = Schedule(16, rate=0.003)
 #: For ordering, which has far less text to learn from.
 ORDERER = PointerSettings(128, 256, 0.3, Schedule(20, rate=0.005), 1000, mask_used=True)
 

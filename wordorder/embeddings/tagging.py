@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, pad
 
 from wordorder.corpora.tagged import Fold, Tagged
+from wordorder.embeddings.settings import TAGGER
 from wordorder.embeddings.text import normalised
 from wordorder.embeddings.vectors import Vectors
 from wordorder.metrics.intervals import Statistics
@@ -17,7 +18,6 @@ from wordorder.training.loop import Objective, fit
 from wordorder.training.schedule import Schedule
 
 HIDDEN, BATCH = 300, 256
-SCHEDULE = Schedule(8, rate=0.003)
 #: The rows of the features that stand for no vector: past a sentence's edge, and an unknown word.
 EDGE, UNKNOWN = 0, 1
 BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}"}
@@ -52,7 +52,8 @@ class Tagger(Objective):
 
         self.examples = {name: examples(sentences) for name, sentences in fold._asdict().items()}
         matrix = torch.as_tensor(vectors.matrix[list(used)])
-        # One scale for all methods, so that one learning rate suits them.
+        # One centre and one scale for all methods, so that one learning rate suits them.
+        matrix = matrix - matrix.mean(dim=0)
         matrix = matrix / matrix.square().mean().sqrt().clamp(min=1e-30)
         features = pad(matrix, (2, 0, 2, 0))
         features[EDGE, EDGE] = features[UNKNOWN, UNKNOWN] = 1
@@ -83,12 +84,16 @@ class Tagger(Objective):
 
 
 def tagging_statistics(
-    vectors: Vectors, folds: Sequence[Fold], device: torch.device, seed: int = 0
+    vectors: Vectors,
+    folds: Sequence[Fold],
+    device: torch.device,
+    seed: int = 0,
+    schedule: Schedule = TAGGER,
 ) -> dict[str, Statistics]:
     """For each ``valid`` and ``test`` sentence of each fold, its right tags and its words."""
     counts: dict[str, list[tuple[int, int]]] = {"valid": [], "test": []}
     for fold in folds:
-        tagger, _ = fit(partial(Tagger, vectors, fold), SCHEDULE, None, device, seed)
+        tagger, _ = fit(partial(Tagger, vectors, fold), schedule, None, device, seed)
         for split, sentences in counts.items():
             parts = torch.split(tagger.right(split), list(map(len, getattr(fold, split))))
             sentences += [(int(part.sum()), len(part)) for part in parts]

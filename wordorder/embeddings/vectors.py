@@ -28,6 +28,12 @@ class Vectors:
     def __repr__(self) -> str:
         return f"<Vectors: {len(self.words):,} words, {self.matrix.shape[1]} dimensions>"
 
+    @property
+    def unit(self) -> Matrix:
+        """Each vector at length 1, so that products are cosines."""
+        lengths = np.linalg.norm(self.matrix, axis=1, keepdims=True)
+        return np.asarray(self.matrix / lengths.clip(min=1e-30))
+
     def save(self, path: FilePath) -> None:
         """Write word2vec's text format, or its binary one if the name has ``.bin``."""
         header = f"{len(self.words)} {self.matrix.shape[1]}"

@@ -39,19 +39,33 @@ def percentage(totals: Statistics) -> NDArray[np.float64]:
 
 
 def _resampled(metric: Metric, statistics: Statistics, seed: int) -> NDArray[np.float64]:
-    generator, n = np.random.default_rng(seed), len(statistics)
-    draws = (np.bincount(generator.integers(n, size=n), minlength=n) for _ in range(RESAMPLES))
-    return metric(np.array([times @ statistics for times in draws]))
+    generator, runs = np.random.default_rng(seed), _runs(statistics)
+
+    def times_drawn(n: int) -> Statistics:
+        return np.bincount(generator.integers(n, size=n), minlength=n)
+
+    totals = (times_drawn(runs.shape[1]) @ runs for _ in range(RESAMPLES))
+    return metric(np.array([times_drawn(len(runs)) @ each for each in totals]))
+
+
+def _runs(statistics: Statistics) -> Statistics:
+    """Statistics may come from several runs on the same sentences. Runs are then resampled too,
+    as by Sellam et al. (2022)."""
+    return statistics.reshape(-1, *statistics.shape[-2:])
+
+
+def _observed(metric: Metric, statistics: Statistics) -> float:
+    return float(metric(_runs(statistics).sum(axis=(0, 1))))
 
 
 def estimate(metric: Metric, statistics: Statistics, seed: int = 0) -> Estimate:
     low, high = np.percentile(_resampled(metric, statistics, seed), [2.5, 97.5]).tolist()
-    return Estimate(float(metric(statistics.sum(axis=0))), low, high)
+    return Estimate(_observed(metric, statistics), low, high)
 
 
 def difference(metric: Metric, first: Statistics, second: Statistics, seed: int = 0) -> Difference:
     """The paired bootstrap (Koehn, 2004): both systems are scored on the same resamples."""
-    observed = float(metric(first.sum(axis=0)) - metric(second.sum(axis=0)))
+    observed = _observed(metric, first) - _observed(metric, second)
     gaps = _resampled(metric, first, seed) - _resampled(metric, second, seed)
     low, high = np.percentile(gaps, [2.5, 97.5]).tolist()
     as_extreme = int(np.sum(np.abs(gaps - gaps.mean()) >= abs(observed)))

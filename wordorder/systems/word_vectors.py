@@ -74,7 +74,7 @@ def embed(
         choose_device(device)
     if output is not None:
         check_writable(output)
-    from wordorder.embeddings.methods import train_vectors
+    from wordorder.embeddings.methods import learn, vectors_of
 
     # Not in the system's temporary folder, which may be in memory.
     (unfinished := cache_folder() / "unfinished").mkdir(parents=True, exist_ok=True)
@@ -89,7 +89,8 @@ def embed(
         run = hashlib.sha256(repr((settings, blocks.digest)).encode()).hexdigest()[:12]
         with locked(run):
             checkpoint = unfinished / f"checkpoint-{run}"
-            vectors = train_vectors(blocks, settings, checkpoint, device, jobs)
+            weights, _ = learn(blocks, settings, checkpoint, device, jobs)
+            vectors = vectors_of(blocks, weights["embedding"])
             if output is not None:
                 vectors.save(output)
             checkpoint.unlink(missing_ok=True)
