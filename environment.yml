@@ -21,6 +21,7 @@ dependencies:
   - jupyter-book>=1,<2
   - matplotlib-base>=3.9
   - papermill>=2.6
+  - scikit-learn>=1.5
   - cxx-compiler  # pip compiles kenlm
   - make
   - pip

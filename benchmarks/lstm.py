@@ -2,13 +2,16 @@
 
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import torch
 from measuring import best_time, command, report
+from torch.nn.functional import linear
 from torch.utils.flop_counter import FlopCounterMode
 
 import wordorder
 from wordorder.corpora.corpus import evenly_spaced
+from wordorder.lm.products import affine
 from wordorder.systems.beam_orderer import BeamOrderer
 from wordorder.text.files import read_lines, write_lines
 
@@ -27,7 +30,8 @@ def briefly_trained(data: Path, task: str, device: str, paper: bool = False) -> 
 
 def on_cpu(data: Path) -> None:
     square = torch.randn(2048, 2048)
-    peak = 2 * 2048**3 / best_time(lambda: square @ square, repeats=10)
+    products = (lambda: square @ square, lambda: affine(square, square))
+    peak = 2 * 2048**3 / min(best_time(product, repeats=10) for product in products)
     for task in TASKS:
         against_the_reference(data, task, peak)
         longest = max(read_lines(data / f"train.{task}.gold"), key=lambda line: len(line.split()))
@@ -52,15 +56,12 @@ def against_the_reference(data: Path, task: str, peak: float) -> None:
     figure = f"{ours:.2f} s against {theirs:.0f} s for the reference, {theirs / ours:.0f} times"
     report(f"LSTM, {task}, beam 64, {len(few)} sentences", figure, "20 times", theirs >= 20 * ours)
 
-    with FlopCounterMode(display=False, custom_mapping={torch.ops.aten.addmm_: _addmm}) as counter:
+    # The counter cannot see into oneDNN, so the counted run goes without it.
+    with FlopCounterMode(display=False) as counter, patch("wordorder.lm.lstm.affine", linear):
         wordorder.order_many(many, batched, paper=True)
     rate = counter.get_total_flops() / seconds(batched, many, 1)
     figure = f"{rate / 1e9:.0f} of this CPU's {peak / 1e9:.0f} GFLOP/s, {rate / peak:.0%}"
     report(f"  Matrix products over {len(many)} sentences", figure, "50%", rate >= peak / 2)
-
-
-def _addmm(bias: torch.Size, left: torch.Size, right: torch.Size, **_: object) -> int:
-    return 2 * left.numel() * right[1]
 
 
 def on_gpu(data: Path) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import lstm
 import syntax
+import vectors
 from measuring import best_time, command, report
 
 import wordorder
@@ -67,5 +68,5 @@ if __name__ == "__main__":
     print(processor())
     with tempfile.TemporaryDirectory() as scratch:
         command("data", "open-wsj", scratch)
-        for benchmark in (training, start_up, ngram_search, lstm.run, syntax.run):
+        for benchmark in (training, start_up, ngram_search, lstm.run, syntax.run, vectors.run):
             benchmark(Path(scratch))

@@ -20,6 +20,7 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
+ROOT = Path(__file__).parents[1]
 USER_CACHE = cache_folder()
 Outcome = namedtuple("Outcome", "status out err")
 
@@ -44,6 +45,17 @@ def raw_data(own_cache):
 @pytest.fixture(scope="session")
 def open_wsj(raw_data, tmp_path_factory):
     return wordorder.write_corpus("open-wsj", tmp_path_factory.mktemp("open-wsj"))
+
+
+@pytest.fixture
+def clone(raw_data, tmp_path, monkeypatch):
+    """A scratch checkout, so that no test writes to the real one."""
+    for folder in ("notebooks", "results"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    shutil.copy(ROOT / "_toc.yml", tmp_path)
+    (tmp_path / "wordorder").mkdir()
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
 
 
 def toy_sentences(count, seed=0, markers=False):

@@ -1,13 +1,12 @@
 import ast
 import json
 import re
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
 import nbformat
 import pytest
-from conftest import assert_refused, toy_sentences
+from conftest import ROOT, assert_refused, toy_sentences
 
 import wordorder
 from wordorder import experiments
@@ -20,19 +19,7 @@ from wordorder.experiments.trained import Opened
 from wordorder.experiments.verify import disagreements
 from wordorder.text.bags import parse_all
 
-ROOT = Path(__file__).parents[1]
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
-
-
-@pytest.fixture
-def clone(raw_data, tmp_path, monkeypatch):
-    """A scratch checkout, so that no test writes to the real one."""
-    for folder in ("notebooks", "results"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-    shutil.copy(ROOT / "_toc.yml", tmp_path)
-    (tmp_path / "wordorder").mkdir()
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
 
 
 def test_a_key_depends_on_the_whole_recipe():
@@ -70,7 +57,8 @@ def test_the_published_tables_redraw_without_training(clone, monkeypatch):
     assert {(cell.split, cell.sentences) for cell in cells} == {("valid", 1013), ("test", 980)}
     assert {cell.sentences for cell in sampled} == {300}
     assert sum(bool(published(cell)) for cell in cells) == 18 + 60 + 12
-    assert all(cell.value or "+GW" in cell.system for cell in cells + sampled)
+    assert all(cell.value for cell in sampled)
+    assert all(cell.value or re.match(r"LSTM-\d{3}\+GW", cell.system) for cell in cells)
 
 
 def test_a_sample_of_stored_orders_is_what_ordering_the_sample_gives(clone, tmp_path):

@@ -3,14 +3,27 @@
 from wordorder.experiments.analysis import tagging_accuracy
 from wordorder.experiments.beam_picture import plot_beams
 from wordorder.experiments.cost_tables import ordering_time_table, training_time_table
-from wordorder.experiments.display import describe_gap, describe_settings, say, show_source
+from wordorder.experiments.display import (
+    describe_claim,
+    describe_gap,
+    describe_settings,
+    say,
+    show_source,
+)
 from wordorder.experiments.experiment import Experiment
-from wordorder.experiments.models import LSTM, AverageOfSmall, NGram, ZGen
+from wordorder.experiments.models import LSTM, AverageOfSmall, NGram, Pointer, ZGen
 from wordorder.experiments.plots import (
     plot_bleu_by_beam,
     plot_bleu_by_time,
     plot_learning_curves,
     plot_lengths,
+)
+from wordorder.experiments.pointer_pictures import (
+    READINGS,
+    plot_architecture,
+    plot_attention,
+    plot_example,
+    ranked_orders,
 )
 from wordorder.experiments.setup_tables import (
     bounds_table,
@@ -49,15 +62,68 @@ from wordorder.experiments.tree_picture import (
     plot_tree,
     template_table,
 )
+from wordorder.experiments.vector_accuracy import vector_gap
+from wordorder.experiments.vector_costs import (
+    training_rate_table,
+    vector_time_table,
+    words_a_second,
+)
+from wordorder.experiments.vector_plots import (
+    neighbour_table,
+    plot_penalty_sweep,
+    plot_word_maps,
+    word_map,
+)
+from wordorder.experiments.vector_study import VectorStudy
+from wordorder.experiments.vector_systems import (
+    BASELINES,
+    CWINDOW,
+    FULL_SOFTMAX,
+    GLOVE,
+    LSTM_ENCODER,
+    LSTM_LM,
+    POINTER,
+    RANDOM,
+    SGNS,
+    SSG,
+    TRAINED,
+    UNRETROFITTED,
+    with_penalty,
+)
+from wordorder.experiments.vector_tables import (
+    analogy_table,
+    analogy_types_table,
+    question_types,
+    tagging_table,
+    vector_gain_table,
+    vector_table,
+)
 
 __all__ = [
+    "BASELINES",
+    "CWINDOW",
+    "FULL_SOFTMAX",
+    "GLOVE",
     "LSTM",
+    "LSTM_ENCODER",
+    "LSTM_LM",
+    "POINTER",
+    "RANDOM",
+    "READINGS",
+    "SGNS",
+    "SSG",
     "TASK_NAMES",
+    "TRAINED",
+    "UNRETROFITTED",
     "AverageOfSmall",
     "Experiment",
     "NGram",
+    "Pointer",
     "System",
+    "VectorStudy",
     "ZGen",
+    "analogy_table",
+    "analogy_types_table",
     "attachment_gap",
     "beam_list",
     "bleu_by_length",
@@ -66,6 +132,7 @@ __all__ = [
     "corpus_table",
     "data_table",
     "derivation_table",
+    "describe_claim",
     "describe_gap",
     "describe_settings",
     "distortion_gap",
@@ -75,24 +142,41 @@ __all__ = [
     "kenlm_table",
     "length_table",
     "linearized",
+    "neighbour_table",
     "ngram_table",
     "ordering_time_table",
     "perplexity_table",
+    "plot_architecture",
+    "plot_attention",
     "plot_beams",
     "plot_bleu_by_beam",
     "plot_bleu_by_data",
     "plot_bleu_by_time",
+    "plot_example",
     "plot_figure_1a",
     "plot_figure_1b",
     "plot_learning_curves",
     "plot_lengths",
+    "plot_penalty_sweep",
     "plot_tree",
+    "plot_word_maps",
+    "question_types",
+    "ranked_orders",
     "say",
     "show_source",
     "table_1",
     "table_2",
     "table_3",
     "tagging_accuracy",
+    "tagging_table",
     "template_table",
+    "training_rate_table",
     "training_time_table",
+    "vector_gain_table",
+    "vector_gap",
+    "vector_table",
+    "vector_time_table",
+    "with_penalty",
+    "word_map",
+    "words_a_second",
 ]

@@ -24,7 +24,7 @@ def ordering_time_table(experiment: Experiment, systems: Sequence[System], beams
             hardware = ""
             for n, run in enumerate(replace(system, beam=width) for width in widths):
                 value = None
-                if experiment.runs(run, task):
+                if experiment.runs(run):
                     result = experiment.decoding(run, task, "valid")
                     hardware, value = result.hardware, 1000 * result.seconds / sentences
                 label = TASK_NAMES[task], system.model.name(), hardware
@@ -46,13 +46,12 @@ def training_time_table(experiment: Experiment, models: Sequence[Model]) -> Tabl
     def rows() -> Rows:
         made: dict[tuple[str, ...], list[Score]] = {}
         for model in (model for model in models if model.runs(experiment)):
-            ran = (task for task in TASKS if experiment.runs(System(model, 1), task))
-            results = {task: experiment.training(model, task) for task in ran}
+            results = {task: experiment.training(model, task) for task in TASKS}
             seconds = {task: result.seconds for task, result in results.items()}
             hardware = "; ".join(sorted({result.hardware for result in results.values()}))
             made[model.name(), hardware] = [
                 experiment.score(
-                    "time", model.name(), task, "train", "seconds", seconds.get(task), sentences
+                    "time", model.name(), task, "train", "seconds", seconds[task], sentences
                 )
                 for task in TASKS
             ]

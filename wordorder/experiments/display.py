@@ -70,11 +70,18 @@ def _tag(name: str, content: str, right: bool = False) -> str:
     return f'<{name} style="text-align: {"right" if right else "left"}">{content}</{name}>'
 
 
+def _decimals(score: Score) -> int:
+    """Taggers differ by hundredths."""
+    return 2 if score.metric in ("pos", "pos_gain") else 1
+
+
 def _number(score: Score | None) -> str:
     if score is None or score.value is None:
         return "not run" if score else ""
     if score.metric.endswith("gain"):
-        return f"{score.value:+.1f}"
+        return f"{score.value:+.{_decimals(score)}f}"
+    if score.metric in ("pos", "analogy"):
+        return f"{score.value:.{_decimals(score)}f}"
     if score.metric.endswith("error"):
         return f"{score.value:.1e}"
     if score.metric.startswith("milliseconds"):
@@ -84,11 +91,12 @@ def _number(score: Score | None) -> str:
 
 
 def _cell(score: Score | None) -> str:
-    lines = [_number(score)]
+    lines, form = [_number(score)], f".{_decimals(score) if score else 0}f"
     if score and score.low is not None:
-        lines = [f"<b>{lines[0]}</b>", f"<small>{score.low:.1f} to {score.high:.1f}</small>"]
+        lines = [f"<b>{lines[0]}</b>", f"<small>{score.low:{form}} to {score.high:{form}}</small>"]
     if score and (theirs := published(score)):
-        lines.append(f"<small><i>PTB {theirs:.1f}</i></small>")
+        source = "PTB" if score.table.startswith("schmaltz") else "Paper"
+        lines.append(f"<small><i>{source} {theirs:{form}}</i></small>")
     return _tag("td", "<br>".join(lines), right=True)
 
 
@@ -113,6 +121,13 @@ def describe_gap(
         return "an unknown amount (not run)"
     verdict = more if gap.low > 0 else less if gap.high < 0 else "no clear difference"
     return f"{gap.value:+.1f} {unit} ({gap.low:+.1f} to {gap.high:+.1f}: {verdict})"
+
+
+def describe_claim(gap: Difference, decimals: int = 2) -> str:
+    """What a paired difference says of the claim that it is above zero."""
+    verdict = "holds" if gap.low > 0 else "fails" if gap.high < 0 else "is inconclusive"
+    value, low, high = (f"{n:+.{decimals}f}" for n in (gap.value, gap.low, gap.high))
+    return f"**{verdict}** here: {value} points ({low} to {high})"
 
 
 def describe_settings(settings: LSTMSettings) -> str:

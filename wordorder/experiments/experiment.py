@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any
 
@@ -115,9 +114,8 @@ class Experiment:
         """The trained model. Weights live in the user's cache, and never with the results."""
         return self.trained.open(model, task, self.device).orderer
 
-    def runs(self, system: System, task: str) -> bool:
-        left_out = any(fnmatchcase(f"{system.name} {task}", p) for p in self.profile.not_run)
-        return system.model.runs(self, system.beam) and not left_out
+    def runs(self, system: System) -> bool:
+        return system.model.runs(self, system.beam)
 
     def training(self, model: Model, task: str) -> Result:
         """What the model's training reported, and how long it took."""
@@ -202,7 +200,7 @@ class Experiment:
 
     def gap(self, first: System, second: System, task: str, split: str) -> Difference | None:
         """The BLEU of `first` minus that of `second`, by the paired bootstrap; None if not run."""
-        if not (self.runs(first, task) and self.runs(second, task)):
+        if not (self.runs(first) and self.runs(second)):
             return None
         both = self.statistics(first, task, split), self.statistics(second, task, split)
         return difference(bleu_of, *both)

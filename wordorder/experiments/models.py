@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from wordorder.embeddings.text import BlockText
 from wordorder.experiments.store import Recipe
 from wordorder.lm.lstm_settings import LSTMSettings
 from wordorder.syntax.settings import SyntaxSettings
@@ -124,6 +125,30 @@ class AverageOfSmall(Model):
 
     def runs(self, experiment: "Experiment", beam: int = 1) -> bool:
         return self.members[0].runs(experiment, beam)
+
+
+@dataclass(frozen=True)
+class Pointer(Model):
+    """The second paper's network, trained to order the first paper's corpus."""
+
+    neural = True
+    has_future_cost = False
+
+    def name(self, beam: int | None = None) -> str:
+        return f"Pointer{_at(beam)}"
+
+    def recipe(self, experiment: "Experiment", task: str) -> Recipe:
+        parameters = {"task": task, **asdict(experiment.profile.pointer)}
+        return Recipe(f"pointer-{task}", 1, parameters, (experiment.corpus.digest,))
+
+    def train(self, experiment: "Experiment", task: str, folder: Path) -> Any:
+        device = choose_device(experiment.device)
+        from wordorder.systems import pointer
+
+        text = experiment.corpus.training_text(task)
+        valid = text.alike(map(tokens_of, experiment.corpus.sentences("valid", task)))
+        blocks = BlockText.of(text, valid)
+        return {"epochs": pointer.train(blocks, folder, experiment.profile.pointer, device)}
 
 
 @dataclass(frozen=True)

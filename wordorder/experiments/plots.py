@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 COLOURS = {"NGram": "#0072B2", "LSTM": "#D55E00", "LSTM+GW": "#009E73"}
 COLOURS |= {"ZGen": "#000000", "ZGen+POS": "#000000", "ZGen+LM+POS (shared)": "#56B4E9"}
+COLOURS |= {"Pointer": "#CC79A7"}
 GREY = "#777777"
 
 
@@ -73,7 +74,7 @@ def plot_bleu_by_beam(experiment: Experiment, systems: Sequence[System], beams: 
     figure, panels = task_panels("Beam size", "BLEU")
     for task, panel in panels.items():
         for system in systems:
-            if not (runs := _at_beams(experiment, system, task, widths)):
+            if not (runs := _at_beams(experiment, system, widths)):
                 continue
             scores = [experiment.bleu(run, task, "valid") for run in runs]
             x, name = [run.beam for run in runs], system.model.name()
@@ -92,7 +93,7 @@ def plot_bleu_by_time(experiment: Experiment, systems: Sequence[System], beams: 
     processors = set()
     for task, panel in panels.items():
         for system in systems:
-            if not (runs := _at_beams(experiment.sample, system, task, beam_list(beams))):
+            if not (runs := _at_beams(experiment.sample, system, beam_list(beams))):
                 continue
             timings = [experiment.cpu_timing(run, task) for run in runs]
             processors |= {timing.hardware for timing in timings}
@@ -120,9 +121,6 @@ def plot_learning_curves(experiment: Experiment, model: Model) -> None:
     figure, panels = task_panels("Epoch", "Perplexity")
     colour = COLOURS.get(model.name(), GREY)
     for task, panel in panels.items():
-        if not experiment.runs(System(model, 1), task):
-            panel.text(0.5, 0.5, "Not run", ha="center", transform=panel.transAxes)
-            continue
         epochs = experiment.training(model, task).value["epochs"]
         for split, style, label in (("train", "--", "Training"), ("valid", "-", "Validation")):
             curve = [math.exp(epoch[split]) for epoch in epochs]
@@ -138,8 +136,6 @@ def plot_learning_curves(experiment: Experiment, model: Model) -> None:
     )
 
 
-def _at_beams(
-    experiment: Experiment, system: System, task: str, widths: Sequence[int]
-) -> list[System]:
+def _at_beams(experiment: Experiment, system: System, widths: Sequence[int]) -> list[System]:
     runs = (replace(system, beam=width) for width in widths)
-    return [run for run in runs if experiment.runs(run, task)]
+    return [run for run in runs if experiment.runs(run)]

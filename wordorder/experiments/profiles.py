@@ -4,10 +4,37 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from wordorder.corpora.english import CORPORA
+from wordorder.embeddings.settings import (
+    METHODS,
+    ORDERER,
+    PAPER_METHODS,
+    TAGGER,
+    GloveSettings,
+    LanguageModelSettings,
+    PointerSettings,
+    VectorSettings,
+    WindowSettings,
+)
 from wordorder.errors import InputError
 from wordorder.lm.lstm_settings import PAPER, Architecture, LSTMSettings
 from wordorder.syntax.settings import SyntaxSettings
 from wordorder.training.schedule import Schedule
+
+
+@dataclass(frozen=True)
+class VectorProfile:
+    """The sizes of the second paper's experiments."""
+
+    methods: Mapping[str, VectorSettings]
+    types: int
+    seeds: int = 1
+    corpora: tuple[str, ...] = CORPORA  # NLTK's, where no Wikipedia is given
+    smaller_text: int = 5  # the sweep and the ablation read one sentence in this many
+    penalties: tuple[float, ...] = (0, 0.1, 0.3, 1, 3)
+    tagger: Schedule = TAGGER
+    folds: int | None = None  # None for all
+    timed_blocks: int = 3
 
 
 @dataclass(frozen=True)
@@ -18,6 +45,8 @@ class Profile:
     #: and ``curve`` for the learning curves.
     lstm: Mapping[str, LSTMSettings]
     extra_types: int  # the size of the vocabulary with extra text
+    vectors: VectorProfile
+    pointer: PointerSettings = ORDERER  # the pointer network that orders the corpus
     extra_sentences: int | None = None  # None for all
     chunker_passes: int = 5
     small_lstms: int = 4  # how many to average
@@ -30,8 +59,6 @@ class Profile:
     widest_lstm_beam: int | None = None  # wider ones show as not run
     #: If given, +GW beams wider than 64 run only on a sample of this many sentences.
     wide_sample: int | None = None
-    #: Patterns of "SYSTEM TASK" to show as not run. Remove one to compute it.
-    not_run: frozenset[str] = frozenset()
     published: bool = False  # whether its results and notebooks are kept in the repository
 
 
@@ -40,6 +67,23 @@ _QUICK = LSTMSettings(
     Schedule(2, rate=0.02),
     batch_tokens=400,
     sampled_words=400,
+)
+_QUICK_NETWORK = 16, 32, 0, Schedule(1, rate=0.02), 1000
+_QUICK_VECTORS = VectorProfile(
+    {
+        "sgns": WindowSettings(dimension=16, epochs=1),
+        "glove": GloveSettings(16, window=5, epochs=5),
+        "ssg": WindowSettings("ssg", 16, epochs=1),
+        "cwindow": WindowSettings("cwindow", 16, epochs=1, rate=0.05),
+        "lstm": LanguageModelSettings(*_QUICK_NETWORK, sampled_words=200),
+        "pointer": PointerSettings(*_QUICK_NETWORK, sgns_start=True, penalty=1),
+    },
+    types=3_000,
+    corpora=("state_union",),
+    penalties=(0, 1),
+    tagger=Schedule(1, rate=0.01),
+    folds=1,
+    timed_blocks=1,
 )
 _LIGHT_DROPOUT = Architecture(dropout=0.2, word_dropout=0.05, weight_dropout=0.2)
 _OPEN = {
@@ -59,6 +103,8 @@ PROFILES = {
             "open-wsj",
             dict.fromkeys(_OPEN, _QUICK),
             extra_types=9_000,
+            vectors=_QUICK_VECTORS,
+            pointer=PointerSettings(*_QUICK_NETWORK, mask_used=True),
             extra_sentences=3_000,
             chunker_passes=1,
             small_lstms=2,
@@ -75,11 +121,17 @@ PROFILES = {
             "open-wsj",
             _OPEN,
             extra_types=12_000,
+            vectors=VectorProfile(METHODS, types=30_000),
             wide_sample=300,
-            not_run=frozenset({"LSTM-*+GW bnps", "LSTM-???+GW words"}),
             published=True,
         ),
-        Profile("paper", "ptb", dict.fromkeys(_OPEN, PAPER), extra_types=25_000),
+        Profile(
+            "paper",
+            "ptb",
+            dict.fromkeys(_OPEN, PAPER),
+            extra_types=25_000,
+            vectors=VectorProfile(PAPER_METHODS, types=300_000, seeds=1),
+        ),
     )
 }
 

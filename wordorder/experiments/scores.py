@@ -58,7 +58,7 @@ def record_scores(path: Path, scores: Sequence[Score]) -> None:
 
 
 def published(score: Score) -> float | None:
-    """The paper's own figure for the same cell, on the Penn Treebank, if it gives one."""
+    """The paper's own figure for the same cell, on its own data, if it gives one."""
     return _published().get(score._replace(table=score.table.removesuffix(SAMPLE)).cell)
 
 

@@ -93,7 +93,7 @@ def plot_bleu_by_data(experiment: Experiment, systems: Sequence[System]) -> None
     sizes = experiment.profile.curve_sizes
     figure, panels = task_panels("Training sentences", "BLEU")
     for task, panel in panels.items():
-        for system in (system for system in systems if experiment.runs(system, task)):
+        for system in (system for system in systems if experiment.runs(system)):
             scores = [experiment.with_less_data(n).bleu(system, task, "test") for n in sizes]
             colour = COLOURS[system.model.name()]
             plot_with_band(panel, sizes, scores, "o-", colour, system.name)
@@ -114,4 +114,4 @@ def plot_bleu_by_data(experiment: Experiment, systems: Sequence[System]) -> None
 
 
 def _ran(experiment: Experiment) -> list[System]:
-    return [system for system in FIGURE_1 if experiment.runs(system, TASK)]
+    return [system for system in FIGURE_1 if experiment.runs(system)]

@@ -25,8 +25,8 @@ long_range = partial(share_in, slice(DISTORTION_BINS // 2, None))
 
 def table_3(experiment: Experiment) -> Table:
     def row(name: str, system: System, statistics: Callable[[str], Statistics]) -> Rows:
-        runs = partial(_compared, experiment, system)
-        values = {t: estimate(percentage, statistics(t)) if runs(t) else None for t in TASKS}
+        runs = _compared(experiment, system)
+        values = {t: estimate(percentage, statistics(t)) if runs else None for t in TASKS}
         cell = partial(experiment.score, "schmaltz-3", name)
         return {(name,): [cell(task, "valid", "uas", value) for task, value in values.items()]}
 
@@ -51,7 +51,7 @@ def table_3(experiment: Experiment) -> Table:
 
 def attachment_gap(experiment: Experiment, system: System, task: str) -> Difference | None:
     """The UAS of the system's parsed output, minus that of ZGen-64's."""
-    if not _compared(experiment, system, task):
+    if not _compared(experiment, system):
         return None
     both = (analysis.parsed_attachment(experiment, s, task) for s in (system, RIVAL))
     return difference(percentage, next(both), next(both))
@@ -59,7 +59,7 @@ def attachment_gap(experiment: Experiment, system: System, task: str) -> Differe
 
 def distortion_gap(experiment: Experiment, system: System, task: str) -> Difference | None:
     """The percentage of words that the system moves far, minus ZGen-64's."""
-    if not _compared(experiment, system, task):
+    if not _compared(experiment, system):
         return None
     both = (analysis.distortion(experiment, s, task) for s in (system, RIVAL))
     return difference(long_range, next(both), next(both))
@@ -71,7 +71,7 @@ def length_table(experiment: Experiment, systems: Sequence[System], task: str) -
 
     def cell(system: System, low: int, high: int) -> Score:
         chosen, gap = (low <= lengths) & (lengths <= high), None
-        if chosen.any() and _compared(experiment, system, task):
+        if chosen.any() and _compared(experiment, system):
             both = (experiment.statistics(s, task, "valid")[chosen] for s in (system, RIVAL))
             gap = difference(bleu_of, next(both), next(both))
         name, count = f"{system.name} - {RIVAL.name}", int(chosen.sum())
@@ -91,7 +91,7 @@ def example_table(experiment: Experiment, systems: Sequence[System], task: str) 
     """Sentences are chosen by their place in the split, never by how a system did on them."""
     lengths = analysis.lengths(experiment)
     chosen = evenly_spaced([n for n, length in enumerate(lengths) if 12 <= length <= 20], 4)
-    ran = (system for system in systems if experiment.runs(system, task))
+    ran = (system for system in systems if experiment.runs(system))
     versions = {"True order": experiment.sentences("valid", task)}
     versions |= {system.name: experiment.outputs(system, task, "valid") for system in ran}
     return Listing(
@@ -110,5 +110,5 @@ def _bracketed(items: Bag) -> str:
     return line_of(items).replace(f"{OPEN} ", "[").replace(f" {CLOSE}", "]")
 
 
-def _compared(experiment: Experiment, system: System, task: str) -> bool:
-    return experiment.runs(system, task) and experiment.runs(RIVAL, task)
+def _compared(experiment: Experiment, system: System) -> bool:
+    return experiment.runs(system) and experiment.runs(RIVAL)

@@ -1,0 +1,127 @@
+import gzip
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from conftest import toy_sentences
+
+import wordorder
+from wordorder.corpora.english import READERS
+from wordorder.corpora.tagged import tagging_folds
+from wordorder.embeddings.text import normalised
+from wordorder.experiments import (
+    POINTER,
+    RANDOM,
+    SGNS,
+    VectorStudy,
+    analogy_table,
+    describe_claim,
+    tagging_table,
+    vector_text,
+    with_penalty,
+)
+from wordorder.experiments.display import Table
+from wordorder.experiments.profiles import PROFILES
+from wordorder.experiments.scores import Score, published
+from wordorder.experiments.store import Store
+from wordorder.experiments.vector_accuracy import accuracy, outcomes, questions, statistics
+from wordorder.metrics.intervals import Difference, difference, estimate, percentage
+from wordorder.text.files import cache_folder
+
+
+@pytest.fixture
+def study(raw_data, tmp_path):
+    made = VectorStudy()
+    made.store = Store(tmp_path / "results")
+    return made
+
+
+def test_the_published_tables_are_whole_and_redraw_without_training(clone, monkeypatch):
+    monkeypatch.delattr("wordorder.experiments.vector_study.learn")
+    before, study = (clone / "results/open/scores.csv").read_bytes(), VectorStudy("open")
+    for table, cells in ((tagging_table(study), 7), (analogy_table(study), 6)):
+        assert sum(bool(published(cell)) for cell in table.scores) == cells
+        *trained, floor = (row[0] for row in table.rows.values())
+        assert floor.system == RANDOM.name
+        assert all(cell.value > floor.value for cell in trained)
+    assert (clone / "results/open/scores.csv").read_bytes() == before
+
+
+def test_the_studys_figures_are_those_of_the_public_functions(study):
+    vectors = study.vectors(study._trained(SGNS, 0)[0])
+    total = wordorder.evaluate_analogy(vectors)["total"]
+    assert statistics(study, SGNS, "analogy").sum(axis=(0, 1)).tolist() == [
+        total.correct,
+        total.answerable,
+    ]
+    assert total.correct
+    assert len(outcomes(study, SGNS, 0)) == len(questions()) == 19_544
+    assert 50 < accuracy(study, SGNS, "pos").value < 100
+
+
+def test_the_pointer_network_starts_from_the_tables_sgns_vectors(study):
+    frozen = replace(study.settings(POINTER).schedule, rate=1e-12)
+    method = replace(POINTER, changes={"schedule": frozen})
+    ours, theirs = (study.smaller._trained(m, 0)[0]["embedding"] for m in (method, SGNS))
+    assert np.allclose(ours, theirs, atol=1e-6)
+    assert study.recipe(with_penalty(1), 0) == study.recipe(POINTER, 0)
+
+
+def test_retrained_vectors_drop_their_earlier_results(study, monkeypatch):
+    def total(step):
+        return study.measure(SGNS, 0, step, {}, lambda weights: float(weights["embedding"].sum()))
+
+    before = total("first")
+    shutil.rmtree(folder := cache_folder() / "models" / study.recipe(SGNS, 0).key)
+    monkeypatch.setattr("wordorder.embeddings.sgns.train", lambda *_: np.ones((2, 2), np.float32))
+    assert total("first") == before != 4
+    assert total("second") == total("first") == 4
+    shutil.rmtree(folder)
+
+
+def test_no_sentence_of_the_tagging_test_is_learned_from(raw_data, monkeypatch):
+    tested = " ".join(word for word, _ in tagging_folds()[3].test[0])
+    monkeypatch.setattr(vector_text, "read_english", lambda _: [tested, "Another 1 ."])
+    text = vector_text.VectorText(replace(PROFILES["open"].vectors, corpora=("brown",)))
+    assert tested != normalised(tested)
+    assert list(text._english()) == [["another", "7", "."]]
+
+
+def test_browns_doubled_marks_are_single():
+    assert list(READERS["brown"]("Why/wrb ?/. ?/. 1/2/cd")) == ["Why ? 1/2"]
+
+
+def test_the_paper_profile_reads_the_users_compressed_text(tmp_path):
+    with gzip.open(file := tmp_path / "wiki.gz", "wt") as stream:
+        stream.write("\n".join(toy_sentences(50)))
+    study = VectorStudy("paper", source=str(tmp_path), wikipedia=str(file))
+    assert study.text.report()["sentences"] == 50
+    assert study.smaller.text.report()["sentences"] == 10
+    assert "NLTK" not in study.text.description
+    with pytest.raises(wordorder.InputError, match="only the paper profile"):
+        VectorStudy("open", wikipedia=str(file))
+    with pytest.raises(wordorder.DataError, match="licensed"):
+        VectorStudy("paper")
+
+
+def test_intervals_cover_the_luck_of_training():
+    lucky, unlucky = (np.tile([right, 10], (500, 1)) for right in (9, 7))
+    runs = np.stack([lucky, unlucky])
+    assert estimate(percentage, lucky) == wordorder.Estimate(90, 90, 90)
+    assert estimate(percentage, runs) == wordorder.Estimate(80, 70, 90)
+    gap = difference(percentage, runs, np.stack([unlucky, unlucky]))
+    assert (gap.value, gap.low, gap.high) == (10, 0, 20)
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "verdict"), [(1, 2, "holds"), (0, 2, "is inconclusive"), (-2, -1, "fails")]
+)
+def test_a_claim_needs_an_interval_clear_of_zero(low, high, verdict):
+    assert describe_claim(Difference(low, low, high, 1)).startswith(f"**{verdict}**")
+
+
+def test_tagging_shows_hundredths_and_labels_the_papers_figure():
+    cell = Score("nishida-1", "SSG", "", "nltk-treebank", "test", 1, "pos", 93, 92.514, 93.5)
+    html = Table("", ["", ""], {("SSG",): [cell]})._repr_html_()
+    assert all(text in html for text in ("93.00", "92.51 to 93.50", "Paper 96.94"))

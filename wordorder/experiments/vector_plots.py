@@ -1,0 +1,118 @@
+"""Looking at word vectors: their neighbours, a map, and what the penalty does to them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from wordorder.embeddings.text import normalised
+from wordorder.experiments.display import Listing
+from wordorder.experiments.plots import COLOURS, GREY, new_figure, plot_with_band, show, tidy
+from wordorder.experiments.vector_accuracy import accuracy
+from wordorder.experiments.vector_study import VectorStudy, Weights
+from wordorder.experiments.vector_systems import SGNS, UNRETROFITTED, Method, with_penalty
+from wordorder.experiments.vector_tables import TEST_NAMES, describe_seeds, describe_vectors
+
+NEIGHBOURS, MAP_WORDS = 5, 600
+#: The tags on the map, with a colour and a marker for each group.
+CLASSES = {
+    "Singular noun": (("NN",), "#0072B2", "o"),
+    "Plural noun": (("NNS",), "#56B4E9", "s"),
+    "Verb, base or present": (("VB", "VBP", "VBZ"), "#D55E00", "^"),
+    "Verb, past or -ing": (("VBD", "VBN", "VBG"), "#E69F00", "v"),
+    "Adjective": (("JJ", "JJR", "JJS"), "#009E73", "D"),
+    "Adverb": (("RB", "RBR"), "#CC79A7", "P"),
+    "Function word": (("IN", "DT", "PRP", "PRP$", "MD", "CC", "WDT", "WP"), "#000000", "x"),
+}
+
+
+def neighbour_table(study: VectorStudy, methods: Sequence[Method], words: Sequence[str]) -> Listing:
+    asked = [normalised(word) for word in words]
+
+    def nearest(weights: Weights) -> list[str]:
+        vectors = study.vectors(weights)
+        unit, rows = vectors.unit, {word: n for n, word in enumerate(vectors.words)}
+
+        def around(row: int) -> str:
+            closest = (n for n in np.argsort(-(unit @ unit[row]))[: NEIGHBOURS + 1] if n != row)
+            return " ".join(vectors.words[n] for n in closest)
+
+        return [around(rows[word]) if word in rows else "(has no vector)" for word in asked]
+
+    columns = [study.measure(m, 0, "neighbours", {"words": asked}, nearest) for m in methods]
+    return Listing(
+        f"The {NEIGHBOURS} nearest words by cosine, for seed 0. {describe_vectors(study)}",
+        ["Word", *(method.name for method in methods)],
+        list(zip(words, *columns, strict=True)),
+    )
+
+
+def word_map(study: VectorStudy, method: Method) -> dict[str, Any]:
+    """The commonest words of `CLASSES`: their tags, their t-SNE places, and the percentage of
+    their nearest neighbours on the map's list that have the same tag."""
+
+    def draw(weights: Weights) -> dict[str, Any]:
+        from sklearn.manifold import TSNE
+
+        vectors, usual = study.vectors(weights), _usual_tags(study)
+        rows = [n for n, word in enumerate(vectors.words) if word in usual][:MAP_WORDS]
+        tags, unit = np.array([usual[vectors.words[n]] for n in rows]), vectors.unit[rows]
+        nearest = np.argsort(-(unit @ unit.T), axis=1)[:, 1 : NEIGHBOURS + 1]
+        return {
+            "tags": tags.tolist(),
+            "places": TSNE(random_state=0).fit_transform(unit).astype(float).round(1).tolist(),
+            "agreement": 100 * float(np.mean(tags[nearest] == tags[:, None])),
+        }
+
+    return dict(study.measure(method, 0, "map", {"folds": study.folds_digest}, draw))
+
+
+def _usual_tags(study: VectorStudy) -> dict[str, str]:
+    """Words that have one tag, and that one on the map, at least four times in five."""
+    seen: dict[str, Counter[str]] = defaultdict(Counter)
+    for sentence in study.folds[0].train:
+        for word, tag in sentence:
+            seen[normalised(word)][tag] += 1
+    shown = {tag for tags, _, _ in CLASSES.values() for tag in tags}
+    return {
+        word: tag
+        for word, counts in seen.items()
+        for tag, count in counts.items()
+        if tag in shown and count >= max(3, 0.8 * counts.total())
+    }
+
+
+def plot_word_maps(study: VectorStudy, methods: Sequence[Method]) -> None:
+    rows = -(-len(methods) // 2)
+    figure = new_figure(8, 3.4 * rows + 0.6)
+    for n, method in enumerate(methods, 1):
+        panel, found = figure.add_subplot(rows, 2, n), word_map(study, method)
+        for label, (tags, colour, marker) in CLASSES.items():
+            x, y = np.array(found["places"])[np.isin(found["tags"], tags)].T
+            panel.scatter(x, y, 10, colour, marker=marker, linewidths=0.7, label=label)
+        panel.set(title=f"{method.name}: {found['agreement']:.0f}%", xticks=[], yticks=[])
+    labelled = figure.axes[0].get_legend_handles_labels()
+    figure.legend(*labelled, loc="outside upper center", ncols=4, frameon=False, markerscale=1.8)
+    show(
+        figure,
+        f"t-SNE maps of the {len(found['tags'])} commonest words that nearly always have one tag. "
+        f"Each title gives the share of a word's {NEIGHBOURS} nearest neighbours among them, in "
+        f"all dimensions, that have its very tag. {describe_vectors(study)}",
+    )
+
+
+def plot_penalty_sweep(study: VectorStudy) -> None:
+    weights, figure = study.profile.penalties, new_figure()
+    places = range(len(weights))
+    for panel, (test, name) in zip(figure.subplots(1, 2), TEST_NAMES.items(), strict=True):
+        scores = [accuracy(study, with_penalty(weight), test) for weight in weights]
+        plot_with_band(panel, places, scores, "o-", COLOURS["Pointer"], "Pointer, from SGNS")
+        for method, style, colour in ((SGNS, "--", GREY), (UNRETROFITTED, ":", COLOURS["Pointer"])):
+            level = accuracy(study, method, test).value
+            panel.axhline(level, linestyle=style, color=colour, label=method.name)
+        tidy(panel, title=name, xlabel="Weight of the penalty", ylabel="Accuracy (%)")
+        panel.set_xticks(places, [f"{weight:g}" for weight in weights])
+    labelled = figure.axes[0].get_legend_handles_labels()
+    figure.legend(*labelled, loc="outside upper center", ncols=3, frameon=False)
+    show(figure, f"{describe_vectors(study, [*TEST_NAMES])} {describe_seeds(study)}")

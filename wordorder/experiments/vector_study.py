@@ -1,0 +1,141 @@
+"""One profile's word vectors and their tests: what the second paper's notebooks work through."""
+
+import hashlib
+from collections.abc import Callable
+from copy import copy
+from dataclasses import asdict, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors.numpy import load_file, save
+
+from wordorder.corpora.tagged import Fold, tagging_folds
+from wordorder.embeddings.methods import Learned, learn, vectors_of
+from wordorder.embeddings.settings import NetworkSettings, PointerSettings, VectorSettings
+from wordorder.embeddings.vectors import Matrix, Vectors
+from wordorder.errors import DataError, InputError
+from wordorder.experiments.experiment import Experiment
+from wordorder.experiments.store import Recipe, Result, read_result, write_result
+from wordorder.experiments.vector_systems import SGNS, Method
+from wordorder.experiments.vector_text import VectorText
+from wordorder.text.files import cache_folder, file_digest, locked, write_bytes
+from wordorder.training.devices import gpu_name
+
+Weights = dict[str, Matrix]
+
+
+class VectorStudy:
+    """Steps run only when their result is not stored, or `recompute` is set.
+
+    For the ``paper`` profile, `source` is the folder of the user's Penn Treebank and `wikipedia`
+    a file of text. Networks run on `device`.
+    """
+
+    def __init__(
+        self,
+        profile: str = "quick",
+        recompute: bool = False,
+        source: str = "",
+        wikipedia: str = "",
+        device: str = "auto",
+    ) -> None:
+        self.experiment = Experiment(profile, recompute, source, device=device)
+        self.profile, self.store = self.experiment.profile.vectors, self.experiment.store
+        self.source, self.device = source, device
+        if self.experiment.profile.corpus != "ptb" and (source or wikipedia):
+            raise InputError("only the paper profile takes a source or a wikipedia file")
+        if self.experiment.profile.corpus == "ptb" and not source:
+            raise DataError("the Penn Treebank is licensed: give the folder of your copy as source")
+        self.text, self.seeds = VectorText(self.profile, wikipedia), range(self.profile.seeds)
+
+    @cached_property
+    def smaller(self) -> "VectorStudy":
+        """The same study on part of the text, where more variants can be afforded."""
+        study = copy(self)
+        study.text = replace(self.text, one_in=self.profile.smaller_text)
+        return study
+
+    @cached_property
+    def folds(self) -> list[Fold]:
+        return tagging_folds(self.source)[: self.profile.folds]
+
+    @cached_property
+    def folds_digest(self) -> str:
+        return hashlib.sha256(repr(self.folds).encode()).hexdigest()
+
+    def text_report(self) -> dict[str, Any]:
+        return dict(
+            self.store.result(
+                "corpora", self.text.recipe, lambda: Result.of(self.text.report)
+            ).value
+        )
+
+    def settings(self, method: Method, seed: int = 0) -> VectorSettings:
+        return method.settings(self.profile.methods, seed)
+
+    def recipe(self, method: Method, seed: int) -> Recipe:
+        settings, after = self.settings(method, seed), [self.text.recipe.key]
+        if isinstance(settings, PointerSettings) and settings.needs_sgns:
+            after.append(self.recipe(SGNS, seed).key)
+        return Recipe(f"vectors-{method.kind or 'random'}", 1, asdict(settings), tuple(after))
+
+    def training(self, method: Method, seed: int) -> Result:
+        """A network's losses for each epoch, and how long any method took."""
+        recipe = self.recipe(method, seed)
+        return self.store.result(recipe.key, recipe, lambda: self._trained(method, seed)[1])
+
+    def measure(
+        self,
+        method: Method,
+        seed: int,
+        step: str,
+        parameters: dict[str, Any],
+        compute: Callable[[Weights], Any],
+    ) -> Any:
+        """A cached step that uses what a method learned."""
+        recipe = Recipe(step, 1, parameters, (self.recipe(method, seed).key,))
+
+        def run() -> Result:
+            weights, training = self._trained(method, seed)
+            self.training(method, seed)  # so that it is stored while the weights are at hand
+            return Result.of(lambda: compute(weights), training.weights, gpu_name(self.device))
+
+        return self.store.result(recipe.after[0], recipe, run).value
+
+    def vectors(self, weights: Weights) -> Vectors:
+        return vectors_of(self.text.blocks, weights["embedding"])
+
+    def _trained(self, method: Method, seed: int) -> tuple[Weights, Result]:
+        """From the user's cache. Stored results of other weights are dropped."""
+        recipe = self.recipe(method, seed)
+        folder = cache_folder() / "models" / recipe.key
+        file, report = folder / "weights.safetensors", folder / "training.json"
+        with locked(recipe.key):
+            if not report.exists():
+                write_result(report, recipe, self._train(method, seed, file))
+        name = f"vectors-{file_digest(file)[:12]}"
+        self.store.drop_other_weights(recipe.key, name)
+        return load_file(file), replace(read_result(report), weights={recipe.key: name})
+
+    def _train(self, method: Method, seed: int, file: Path) -> Result:
+        text, settings = self.text.blocks, self.settings(method, seed)
+        retrofitted = isinstance(settings, PointerSettings) and settings.needs_sgns
+        start = self._trained(SGNS, seed)[0]["embedding"] if retrofitted else None
+        checkpoint = file.with_name("checkpoint")
+
+        def train() -> Any:
+            if method.kind:
+                learned = learn(text, settings, checkpoint, self.device, start=start)
+            else:
+                shape = len(text.counts), settings.dimension
+                noise = np.random.default_rng(seed).standard_normal(shape, np.float32)
+                learned = Learned({"embedding": noise}, [])
+            arrays = {name: np.ascontiguousarray(a) for name, a in learned.weights.items()}
+            write_bytes(file, [save(arrays)])
+            checkpoint.unlink(missing_ok=True)
+            return {"epochs": learned.losses}
+
+        gpu = gpu_name(self.device) if isinstance(settings, NetworkSettings) else None
+        return Result.of(train, gpu=gpu)

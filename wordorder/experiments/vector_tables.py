@@ -1,0 +1,140 @@
+"""The second paper's tables, and the comparisons behind its claims."""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain
+
+from wordorder.embeddings.analogy import Tally, tallies
+from wordorder.experiments.display import Table
+from wordorder.experiments.scores import Score
+from wordorder.experiments.tables import recorded
+from wordorder.experiments.vector_accuracy import (
+    accuracy,
+    outcomes,
+    questions,
+    statistics,
+    vector_gap,
+)
+from wordorder.experiments.vector_study import VectorStudy
+from wordorder.experiments.vector_systems import RANDOM, TRAINED, Method
+from wordorder.metrics.intervals import Estimate, percentage
+
+TEST_NAMES = {"pos": "Tagging", "analogy": "Analogy"}
+
+
+def describe_vectors(study: VectorStudy, tests: Sequence[str] = ()) -> str:
+    """What a caption must say about the vectors and their `tests`."""
+    sentences = f"{sum(len(fold.test) for fold in study.folds):,} sentences"
+    sample = f"{sentences} of NLTK's treebank sample, cross-validated by article"
+    remarks = {
+        "pos": f"Tagging is on {f'{sentences} of sections 22 to 24' if study.source else sample}.",
+        "analogy": "Analogy counts only questions whose four words all have vectors.",
+    }
+    vectors = f"The vectors learn from {study.text.description}."
+    return " ".join([vectors, *(remarks[test] for test in tests)])
+
+
+def describe_seeds(study: VectorStudy) -> str:
+    if len(study.seeds) == 1:
+        return "There is one seed, so the 95% intervals leave out the luck of training."
+    return f"Figures are means of {len(study.seeds)} seeds, which the 95% intervals resample too."
+
+
+def _cell(
+    study: VectorStudy, table: str, system: str, metric: str, value: float | Estimate
+) -> Score:
+    corpus, count = study.text.name, len(questions())
+    if metric.startswith("pos"):
+        corpus = "ptb" if study.source else "nltk-treebank"
+        count = sum(len(fold.test) for fold in study.folds)
+    interval = (value.low, value.high) if isinstance(value, Estimate) else (None, None)
+    return Score(table, system, "", corpus, "test", count, metric, float(value), *interval)
+
+
+def _papers_table(study: VectorStudy, number: int, test: str, theirs: str) -> Table:
+    def row(method: Method) -> list[Score]:
+        table, each = f"nishida-{number}", percentage(statistics(study, method, test).sum(axis=1))
+        by_seed = [
+            _cell(study, table, f"{method.name}, seed {seed}", test, value)
+            for seed, value in zip(seeds, each, strict=False)
+        ]
+        return [_cell(study, table, method.name, test, accuracy(study, method, test)), *by_seed]
+
+    seeds = study.seeds if len(study.seeds) > 1 else []
+    return recorded(
+        study.experiment,
+        f"Table {number}. {describe_vectors(study, [test])} {describe_seeds(study)} Figures marked "
+        f"Paper are those of Nishida and Nakayama, {theirs}.",
+        ["Method", "Accuracy (%)", *(f"Seed {seed}" for seed in seeds)],
+        lambda: {(method.name,): row(method) for method in (*TRAINED, RANDOM)},
+    )
+
+
+def tagging_table(study: VectorStudy) -> Table:
+    return _papers_table(study, 1, "pos", "with vectors from Wikipedia, on the Penn Treebank")
+
+
+def analogy_table(study: VectorStudy) -> Table:
+    return _papers_table(study, 2, "analogy", "with vectors from Wikipedia")
+
+
+def question_types(study: VectorStudy) -> dict[str, dict[Method, Tally]]:
+    """Each trained method's tally over all seeds, for each type of question and the total."""
+    asked = questions() * len(study.seeds)
+    each = {
+        method: tallies(asked, [*chain(*(outcomes(study, method, s) for s in study.seeds))])
+        for method in TRAINED
+    }
+    return {name: {method: each[method][name] for method in TRAINED} for name in each[TRAINED[0]]}
+
+
+def analogy_types_table(study: VectorStudy) -> Table:
+    def row(name: str, results: Mapping[Method, Tally]) -> list[Score | None]:
+        shared, table = results[TRAINED[0]], f"analogy-{name}"
+        cells = [
+            _cell(study, table, "", "answerable", shared.answerable // len(study.seeds)),
+            _cell(study, table, "", "coverage", shared.coverage),
+            *(
+                _cell(study, table, method.name, "analogy", tally.accuracy)
+                for method, tally in results.items()
+                if tally.accuracy is not None
+            ),
+        ]
+        count = shared.questions // len(study.seeds)
+        blanks = [None] * (2 + len(results) - len(cells))
+        return [*(cell._replace(sentences=count) for cell in cells), *blanks]
+
+    return recorded(
+        study.experiment,
+        f"Accuracy (%) by type of question. {describe_vectors(study, ['analogy'])} Coverage is "
+        "those questions' share of all. Types named gram are syntactic, and the others semantic.",
+        ["Type", "Questions", "Coverage (%)", *(method.name for method in TRAINED)],
+        lambda: {(name,): row(name, results) for name, results in question_types(study).items()},
+    )
+
+
+def vector_table(study: VectorStudy, name: str, methods: Sequence[Method]) -> Table:
+    """Methods down, the two tests across."""
+    return recorded(
+        study.experiment,
+        f"Accuracy (%). {describe_vectors(study, [*TEST_NAMES])} {describe_seeds(study)}",
+        ["Method", *TEST_NAMES.values()],
+        lambda: {
+            (m.name,): [_cell(study, name, m.name, t, accuracy(study, m, t)) for t in TEST_NAMES]
+            for m in methods
+        },
+    )
+
+
+def vector_gain_table(
+    study: VectorStudy, name: str, pairs: Sequence[tuple[Method, Method]], tests: Sequence[str]
+) -> Table:
+    def cell(first: Method, second: Method, test: str) -> Score:
+        gap = vector_gap(study, first, second, test)
+        return _cell(study, name, f"{first.name} - {second.name}", f"{test}_gain", gap)
+
+    return recorded(
+        study.experiment,
+        f"Points of accuracy gained, over a paired bootstrap interval. {describe_seeds(study)}",
+        ["Method", "In place of", *(TEST_NAMES[test] for test in tests)],
+        lambda: {(a.name, b.name): [cell(a, b, test) for test in tests] for a, b in pairs},
+    )
