@@ -47,7 +47,7 @@ def ranked_orders(study: VectorStudy) -> dict[str, float]:
         totals = np.trace(_pointing(study, weights, orders, mask_used=True), axis1=1, axis2=2)
         return {" ".join(orders[n]): float(np.exp(totals[n])) for n in np.argsort(-totals)}
 
-    return dict(study.measure(POINTER, 0, "ranked-orders", {"bag": BAG}, rank))
+    return dict(study.example(POINTER, "ranked-orders", {"bag": BAG}, rank))
 
 
 def plot_example(study: VectorStudy) -> None:
@@ -79,7 +79,7 @@ def plot_attention(study: VectorStudy, sentence: str) -> None:
     def attend(weights: Weights) -> Any:
         return np.exp(_pointing(study, weights, [words], False)[0].astype(float)).round(3).tolist()
 
-    chances = np.array(study.measure(POINTER, 0, "attention", {"words": words}, attend))
+    chances = np.array(study.example(POINTER, "attention", {"words": words}, attend))
     labels, places = [*words, END], range(len(words) + 1)
     columns = sorted(places, key=labels.__getitem__)
     figure = new_figure(0.36 * len(labels) + 2.6, 0.3 * len(labels) + 1.3)

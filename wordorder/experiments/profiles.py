@@ -121,7 +121,7 @@ PROFILES = {
             "open-wsj",
             _OPEN,
             extra_types=12_000,
-            vectors=VectorProfile(METHODS, types=30_000),
+            vectors=VectorProfile(METHODS, types=30_000, seeds=2),
             wide_sample=300,
             published=True,
         ),
@@ -130,7 +130,7 @@ PROFILES = {
             "ptb",
             dict.fromkeys(_OPEN, PAPER),
             extra_types=25_000,
-            vectors=VectorProfile(PAPER_METHODS, types=300_000, seeds=1),
+            vectors=VectorProfile(PAPER_METHODS, types=300_000),
         ),
     )
 }

@@ -40,9 +40,9 @@ def neighbour_table(study: VectorStudy, methods: Sequence[Method], words: Sequen
 
         return [around(rows[word]) if word in rows else "(has no vector)" for word in asked]
 
-    columns = [study.measure(m, 0, "neighbours", {"words": asked}, nearest) for m in methods]
+    columns = [study.example(m, "neighbours", {"words": asked}, nearest) for m in methods]
     return Listing(
-        f"The {NEIGHBOURS} nearest words by cosine, for seed 0. {describe_vectors(study)}",
+        f"The {NEIGHBOURS} nearest words by cosine, for the last seed. {describe_vectors(study)}",
         ["Word", *(method.name for method in methods)],
         list(zip(words, *columns, strict=True)),
     )
@@ -65,7 +65,7 @@ def word_map(study: VectorStudy, method: Method) -> dict[str, Any]:
             "agreement": 100 * float(np.mean(tags[nearest] == tags[:, None])),
         }
 
-    return dict(study.measure(method, 0, "map", {"folds": study.folds_digest}, draw))
+    return dict(study.example(method, "map", {"folds": study.folds_digest}, draw))
 
 
 def _usual_tags(study: VectorStudy) -> dict[str, str]:

@@ -52,8 +52,9 @@ class VectorStudy:
 
     @cached_property
     def smaller(self) -> "VectorStudy":
-        """The same study on part of the text, where more variants can be afforded."""
+        """The same study on part of the text and one seed, where more variants can be afforded."""
         study = copy(self)
+        study.seeds = range(1)
         study.text = replace(self.text, one_in=self.profile.smaller_text)
         return study
 
@@ -103,6 +104,16 @@ class VectorStudy:
             return Result.of(lambda: compute(weights), training.weights, gpu_name(self.device))
 
         return self.store.result(recipe.after[0], recipe, run).value
+
+    def example(
+        self,
+        method: Method,
+        step: str,
+        parameters: dict[str, Any],
+        compute: Callable[[Weights], Any],
+    ) -> Any:
+        """A `measure` of the last seed alone, for a picture or a listing."""
+        return self.measure(method, self.seeds[-1], step, parameters, compute)
 
     def vectors(self, weights: Weights) -> Vectors:
         return vectors_of(self.text.blocks, weights["embedding"])
