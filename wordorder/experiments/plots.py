@@ -93,7 +93,7 @@ def plot_bleu_by_time(experiment: Experiment, systems: Sequence[System], beams: 
     processors = set()
     for task, panel in panels.items():
         for system in systems:
-            if not (runs := _at_beams(experiment.sample, system, beam_list(beams))):
+            if not (runs := _at_beams(experiment, system, beam_list(beams))):
                 continue
             timings = [experiment.cpu_timing(run, task) for run in runs]
             processors |= {timing.hardware for timing in timings}
