@@ -78,7 +78,7 @@ METHODS: dict[str, VectorSettings] = {
 #: How the perceptron of the tagging test learns.
 TAGGER = Schedule(16, rate=0.003)
 #: For ordering, which has far less text to learn from.
-ORDERER = PointerSettings(128, 256, 0.3, Schedule(20, rate=0.005), 1000, mask_used=True)
+ORDERER = PointerSettings(128, 128, 0.3, Schedule(8, rate=0.015), 1000, mask_used=True)
 
 #: 180 of the paper's sentences, of 15 words and an end, and 20,000 such batches.
 _BATCH_TOKENS = 180 * 16
