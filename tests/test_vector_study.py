@@ -9,6 +9,7 @@ from conftest import toy_sentences
 import wordorder
 from wordorder.corpora.english import READERS
 from wordorder.corpora.tagged import tagging_folds
+from wordorder.embeddings.methods import Learned
 from wordorder.embeddings.text import normalised
 from wordorder.experiments import (
     POINTER,
@@ -78,6 +79,20 @@ def test_retrained_vectors_drop_their_earlier_results(study, monkeypatch):
     assert total("first") == before != 4
     assert total("second") == total("first") == 4
     shutil.rmtree(folder)
+
+
+def test_retrained_sgns_vectors_drop_what_started_from_them(study, monkeypatch):
+    def learn(text, settings, checkpoint, device, start):
+        return Learned({"embedding": np.full(1, next(luck)) if start is None else start + 10}, [])
+
+    def value(method, step="value"):
+        return study.measure(method, 7, step, {}, lambda weights: weights["embedding"].item())
+
+    luck = iter([1, 2])
+    monkeypatch.setattr("wordorder.experiments.vector_study.learn", learn)
+    assert (value(SGNS), value(POINTER)) == (1, 11)
+    shutil.rmtree(cache_folder() / "models" / study.recipe(SGNS, 7).key)
+    assert (value(SGNS, "another"), value(POINTER)) == (2, 12)
 
 
 def test_no_sentence_of_the_tagging_test_is_learned_from(raw_data, monkeypatch):

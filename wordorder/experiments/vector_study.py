@@ -78,7 +78,7 @@ class VectorStudy:
 
     def recipe(self, method: Method, seed: int) -> Recipe:
         settings, after = self.settings(method, seed), [self.text.recipe.key]
-        if isinstance(settings, PointerSettings) and settings.needs_sgns:
+        if self._retrofitted(method):
             after.append(self.recipe(SGNS, seed).key)
         return Recipe(f"vectors-{method.kind or 'random'}", 1, asdict(settings), tuple(after))
 
@@ -119,21 +119,27 @@ class VectorStudy:
         return vectors_of(self.text.blocks, weights["embedding"])
 
     def _trained(self, method: Method, seed: int) -> tuple[Weights, Result]:
-        """From the user's cache. Stored results of other weights are dropped."""
-        recipe = self.recipe(method, seed)
+        """From the user's cache. Stored results of other weights, or another start, are dropped."""
+        recipe, start, origin = self.recipe(method, seed), None, {}
+        if self._retrofitted(method):
+            weights, training = self._trained(SGNS, seed)
+            start, origin = weights["embedding"], training.weights
         folder = cache_folder() / "models" / recipe.key
         file, report = folder / "weights.safetensors", folder / "training.json"
         with locked(recipe.key):
-            if not report.exists():
-                write_result(report, recipe, self._train(method, seed, file))
+            if not report.exists() or read_result(report).weights != origin:
+                trained = self._train(method, seed, file, start)
+                write_result(report, recipe, replace(trained, weights=origin))
         name = f"vectors-{file_digest(file)[:12]}"
         self.store.drop_other_weights(recipe.key, name)
-        return load_file(file), replace(read_result(report), weights={recipe.key: name})
+        return load_file(file), replace(read_result(report), weights=origin | {recipe.key: name})
 
-    def _train(self, method: Method, seed: int, file: Path) -> Result:
+    def _retrofitted(self, method: Method) -> bool:
+        settings = self.settings(method)
+        return isinstance(settings, PointerSettings) and settings.needs_sgns
+
+    def _train(self, method: Method, seed: int, file: Path, start: Matrix | None) -> Result:
         text, settings = self.text.blocks, self.settings(method, seed)
-        retrofitted = isinstance(settings, PointerSettings) and settings.needs_sgns
-        start = self._trained(SGNS, seed)[0]["embedding"] if retrofitted else None
         checkpoint = file.with_name("checkpoint")
 
         def train() -> Any:
