@@ -31,7 +31,7 @@ class VectorProfile:
     seeds: int = 1
     corpora: tuple[str, ...] = CORPORA  # NLTK's, where no Wikipedia is given
     smaller_text: int = 5  # the sweep and the ablation read one sentence in this many
-    penalties: tuple[float, ...] = (0, 0.03, 0.1, 0.3, 1)
+    penalties: tuple[float, ...] = (0, 0.1, 0.3, 1)
     tagger: Schedule = TAGGER
     folds: int | None = None  # None for all
     timed_blocks: int = 3
