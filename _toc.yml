@@ -13,15 +13,24 @@ parts:
       - file: book/executed/little_data
       - file: book/executed/single_beam
       - file: book/executed/speed
-  - caption: The paper's tables and figure
+  - caption: Its tables and figure
     chapters:
       - file: book/executed/table1
       - file: book/executed/table2
       - file: book/executed/table3
       - file: book/executed/figure1
+  - caption: Word vectors from word ordering
+    chapters:
+      - file: book/executed/pointer
+      - file: book/executed/baselines
+      - file: book/executed/tagging
+      - file: book/executed/analogy
+      - file: book/executed/neighbours
+      - file: book/executed/penalty
   - caption: Manual
     chapters:
       - file: book/commands
+      - file: book/vectors
       - file: book/python
       - file: book/reproducing
       - file: book/formats

@@ -119,6 +119,15 @@ def test_the_readme_quotes_the_published_scores():
     assert rows == [(name, table[name, "words"], table[name, "bnps"]) for name, _, _ in rows]
 
 
+def test_the_readme_quotes_the_published_accuracies():
+    value = {(s.table, s.system): s.value for s in read_scores(ROOT / "results/open/scores.csv")}
+    readme = (ROOT / "README.md").read_text()
+    rows = re.findall(r"\| ([^|]+) \| ([\d.]+)% \| ([\d.]+)% \|", readme)
+    assert rows
+    for name, *quoted in rows:
+        assert quoted == [f"{value[table, name]:.1f}" for table in ("nishida-1", "nishida-2")]
+
+
 def test_tables_keep_names_as_text_and_show_missing_cells(tmp_path):
     missing = Score("t", '<script>, "a"', "words", "c", "test", 1, "bleu", None)
     html = Table("a & b", ["<h>", "x"], {(missing.system,): [missing]})._repr_html_()
