@@ -114,8 +114,9 @@ class Experiment:
         """The trained model. Weights live in the user's cache, and never with the results."""
         return self.trained.open(model, task, self.device).orderer
 
-    def runs(self, system: System) -> bool:
-        return system.model.runs(self, system.beam)
+    def runs(self, system: System, task: str = "", split: str = "") -> bool:
+        lacking = (system.name, task, split) in self.profile.not_run
+        return system.model.runs(self, system.beam) and not lacking
 
     def training(self, model: Model, task: str) -> Result:
         """What the model's training reported, and how long it took."""
@@ -200,7 +201,7 @@ class Experiment:
 
     def gap(self, first: System, second: System, task: str, split: str) -> Difference | None:
         """The BLEU of `first` minus that of `second`, by the paired bootstrap; None if not run."""
-        if not (self.runs(first) and self.runs(second)):
+        if not (self.runs(first, task, split) and self.runs(second, task, split)):
             return None
         both = self.statistics(first, task, split), self.statistics(second, task, split)
         return difference(bleu_of, *both)

@@ -74,7 +74,7 @@ def plot_bleu_by_beam(experiment: Experiment, systems: Sequence[System], beams: 
     figure, panels = task_panels("Beam size", "BLEU")
     for task, panel in panels.items():
         for system in systems:
-            if not (runs := _at_beams(experiment, system, widths)):
+            if not (runs := _at_beams(experiment, system, task, widths)):
                 continue
             scores = [experiment.bleu(run, task, "valid") for run in runs]
             x, name = [run.beam for run in runs], system.model.name()
@@ -93,7 +93,7 @@ def plot_bleu_by_time(experiment: Experiment, systems: Sequence[System], beams: 
     processors = set()
     for task, panel in panels.items():
         for system in systems:
-            if not (runs := _at_beams(experiment, system, beam_list(beams))):
+            if not (runs := _at_beams(experiment, system, task, beam_list(beams))):
                 continue
             timings = [experiment.cpu_timing(run, task) for run in runs]
             processors |= {timing.hardware for timing in timings}
@@ -136,6 +136,8 @@ def plot_learning_curves(experiment: Experiment, model: Model) -> None:
     )
 
 
-def _at_beams(experiment: Experiment, system: System, widths: Sequence[int]) -> list[System]:
+def _at_beams(
+    experiment: Experiment, system: System, task: str, widths: Sequence[int]
+) -> list[System]:
     runs = (replace(system, beam=width) for width in widths)
-    return [run for run in runs if experiment.runs(run)]
+    return [run for run in runs if experiment.runs(run, task, "valid")]

@@ -59,6 +59,8 @@ class Profile:
     widest_lstm_beam: int | None = None  # wider ones show as not run
     #: If given, +GW beams wider than 64 run only on a sample of this many sentences.
     wide_sample: int | None = None
+    #: Cells that the published run lacks, as (system, task, split).
+    not_run: tuple[tuple[str, str, str], ...] = ()
     published: bool = False  # whether its results and notebooks are kept in the repository
 
 
@@ -123,6 +125,7 @@ PROFILES = {
             extra_types=12_000,
             vectors=VectorProfile(METHODS, types=30_000, seeds=2),
             wide_sample=300,
+            not_run=(("LSTM-512+GW", "bnps", "valid"),),
             published=True,
         ),
         Profile(
