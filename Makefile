@@ -2,7 +2,7 @@ PROFILE ?= quick
 PYTHON ?= python3
 
 # Use the active environment (conda, Binder) if it has the package and the tools; else make .venv.
-HAS_PACKAGE := import importlib.metadata as m; [m.version(p) for p in ("wordorder", "jupyter-book", "pytest")]
+HAS_PACKAGE := import importlib.metadata as m; [m.version(p) for p in ("wordorder", "jupyter-book", "pytest-xdist")]
 ifeq ($(shell $(PYTHON) -c '$(HAS_PACKAGE)' 2>/dev/null && echo yes),yes)
   RUN := $(PYTHON)
 else
@@ -35,7 +35,7 @@ test: $(ENVIRONMENT)
 	$(RUN) -m ruff check .
 	$(RUN) -m ruff format --check .
 	$(RUN) -m mypy
-	$(RUN) -m pytest
+	OMP_NUM_THREADS=1 $(RUN) -m pytest -n 2 --dist worksteal
 
 bench: $(ENVIRONMENT)
 	$(RUN) benchmarks/run.py

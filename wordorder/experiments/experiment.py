@@ -59,7 +59,11 @@ class Experiment:
 
     @cached_property
     def corpus(self) -> Corpus:
-        return load_corpus(self.profile.corpus, self.source)
+        whole, count = (
+            load_corpus(self.profile.corpus, self.source),
+            self.profile.training_sentences,
+        )
+        return replace(whole.cut_to(count), name=f"{whole.name}-{count}") if count else whole
 
     @cached_property
     def extra_text(self) -> ExtraText:

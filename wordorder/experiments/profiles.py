@@ -47,6 +47,7 @@ class Profile:
     extra_types: int  # the size of the vocabulary with extra text
     vectors: VectorProfile
     pointer: PointerSettings = ORDERER  # the pointer network that orders the corpus
+    training_sentences: int | None = None  # the first so many; None for all
     extra_sentences: int | None = None  # None for all
     chunker_passes: int = 5
     small_lstms: int = 4  # how many to average
@@ -104,17 +105,18 @@ PROFILES = {
             "quick",
             "open-wsj",
             dict.fromkeys(_OPEN, _QUICK),
-            extra_types=9_000,
+            extra_types=3_500,
             vectors=_QUICK_VECTORS,
             pointer=PointerSettings(*_QUICK_NETWORK, mask_used=True),
-            extra_sentences=3_000,
+            training_sentences=2_500,
+            extra_sentences=1_000,
             chunker_passes=1,
             small_lstms=2,
             syntax=SyntaxSettings(passes=1, beam=16),
             tagger_passes=1,
             parser_passes=3,
             curve_sizes=(240, 480),
-            sentences=50,
+            sentences=30,
             timed_sentences=10,
             widest_lstm_beam=64,
         ),

@@ -1,0 +1,56 @@
+import ast
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+from conftest import ROOT, assert_refused
+
+from wordorder import experiments
+
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_notebook_is_clean_and_published_as_it_stands(path):
+    source = nbformat.read(path, 4)
+    code = [cell for cell in source.cells if cell.cell_type == "code"]
+    assert not any(cell.outputs for cell in code)
+    for node in ast.walk(ast.parse("\n".join(cell.source for cell in code))):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("wordorder"):
+            assert {alias.name for alias in node.names} <= set(experiments.__all__)
+
+    executed = nbformat.read(ROOT / "book" / "executed" / path.name, 4)
+    cells = [cell for cell in executed.cells if "injected-parameters" not in cell.metadata.tags]
+    assert [cell.source for cell in cells] == [cell.source for cell in source.cells]
+    assert executed.metadata.papermill.parameters["profile"] == "open"
+    assert not any(o.get("name") == "stderr" for cell in cells for o in cell.get("outputs", []))
+
+
+def test_every_notebook_runs_at_the_quick_size(clone, cli):
+    outcome = cli("run", "-p", "beams", "[1, 10]")
+    assert outcome.status == 0, outcome.err
+    assert sorted(Path(line).name for line in outcome.out.splitlines()) == [
+        p.name for p in NOTEBOOKS
+    ]
+    assert not (clone / "book").exists()
+    assert "a fixed sample of" in (clone / "_build/quick/book/executed/table2.ipynb").read_text()
+
+
+def test_run_refuses_what_it_cannot_do(clone, cli):
+    assert_refused(cli("run", "table2", "-p", "beam", "3"), "'beam'", "beams, device")
+    assert_refused(cli("run", "table9"), "table9", "table1")
+    assert_refused(cli("run", "--profile", "huge"), "quick, open, paper")
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"), [("pass", "table-7 was not drawn"), ("1 / 0", "ZeroDiv")]
+)
+def test_a_failed_notebook_is_named_and_not_saved(clone, cli, code, cause):
+    notebook = nbformat.read(NOTEBOOKS[0], 4)
+    notebook.cells = [nbformat.v4.new_code_cell(code, metadata={"tags": ["shows:table-7"]})]
+    nbformat.write(notebook, clone / "mine.ipynb")
+    outcome = cli("run", "mine.ipynb")
+    assert outcome.status == 1
+    assert re.search(f"mine.ipynb: .*{cause}", outcome.err.splitlines()[-1])
+    assert not (clone / "_build").exists()
