@@ -19,6 +19,7 @@ from wordorder.text.numbered import NumberedText
 from wordorder.text.vocabulary import Vocabulary
 from wordorder.training import loop
 from wordorder.training.checkpoint import Run
+from wordorder.training.devices import choose_device
 from wordorder.training.schedule import Schedule
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
@@ -260,3 +261,11 @@ def test_a_run_begun_on_a_gpu_resumes_and_loads_anywhere(tmp_path, monkeypatch, 
     wordorder.train_lstm(TEXT, tmp_path, **options)
     cpu, gpu = (wordorder.score_many(TEXT[:50], tmp_path, device) for device in ("cpu", "cuda"))
     assert gpu == pytest.approx(cpu, abs=1e-3)
+
+
+def test_kernel_caches_are_capped_unless_the_user_chose(monkeypatch):
+    monkeypatch.delenv("ONEDNN_PRIMITIVE_CACHE_CAPACITY", raising=False)
+    monkeypatch.setenv("LRU_CACHE_CAPACITY", "500")
+    choose_device("cpu")
+    assert os.environ["ONEDNN_PRIMITIVE_CACHE_CAPACITY"] == "16"
+    assert os.environ["LRU_CACHE_CAPACITY"] == "500"

@@ -1,5 +1,6 @@
 """Finding PyTorch, and choosing where it runs."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,9 +11,15 @@ from wordorder.errors import InputError, require
 if TYPE_CHECKING:
     import torch
 
+#: oneDNN, and PyTorch's wrapper of it, each keep a kernel for 1,024 shapes of matrix. Our shapes
+#: vary with every batch, and the kernels then pin gigabytes of freed memory.
+KERNEL_CACHES = {"ONEDNN_PRIMITIVE_CACHE_CAPACITY": "16", "LRU_CACHE_CAPACITY": "16"}
+
 
 def choose_device(name: str | None = None) -> "torch.device":
     """``cpu``, ``cuda`` or ``cuda:N``; for None or ``auto``, a GPU if there is one."""
+    for variable, capacity in KERNEL_CACHES.items():
+        os.environ.setdefault(variable, capacity)
     require("torch", "neural")
     import torch
 
