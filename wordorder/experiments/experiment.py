@@ -59,10 +59,8 @@ class Experiment:
 
     @cached_property
     def corpus(self) -> Corpus:
-        whole, count = (
-            load_corpus(self.profile.corpus, self.source),
-            self.profile.training_sentences,
-        )
+        whole = load_corpus(self.profile.corpus, self.source)
+        count = self.profile.training_sentences
         return replace(whole.cut_to(count), name=f"{whole.name}-{count}") if count else whole
 
     @cached_property
