@@ -1,4 +1,4 @@
-"""Timing, memory, and the three kinds of finding that a benchmark yields."""
+"""Timing, memory, and the kinds of finding that a benchmark yields."""
 
 import subprocess
 import sys
@@ -35,7 +35,15 @@ class Rate(NamedTuple):
     a_second: float
 
 
-Findings = Iterator[Figure | Curve | Rate]
+class Cost(NamedTuple):
+    """What it takes to run one notebook."""
+
+    notebook: str
+    seconds: int
+    megabytes: int
+
+
+Findings = Iterator[Figure | Curve | Rate | Cost]
 
 
 def best_time(work: Callable[[], object], repeats: int = 3) -> float:

@@ -9,7 +9,7 @@ from measuring import STORED, Curve, Figure
 from projection import projected, work
 from tabulate import tabulate
 
-from wordorder.experiments.plots import COLOURS, GREY, as_png, new_figure, tidy
+from wordorder.experiments.figures import GREY, as_png, look, new_figure, tidy
 from wordorder.text.files import write_bytes, write_lines
 
 HERE = Path(__file__).parent
@@ -56,10 +56,7 @@ def picture(parts: dict[str, Any]) -> bytes:
     panels = dict(zip(AXES, figure.subplots(1, len(AXES)), strict=True))
     for curve in (Curve(**c) for stored in parts.values() for c in stored.get("curves", [])):
         panel, (*_, size), (*_, seconds) = panels[curve.against], curve.sizes, curve.seconds
-        marker = "o-" if curve.what == "NGram" else "s-"
-        panel.loglog(
-            curve.sizes, curve.seconds, marker, color=COLOURS[curve.what], label=curve.what, ms=4
-        )
+        panel.loglog(curve.sizes, curve.seconds, label=curve.what, **look(curve.what))
         panel.loglog(curve.sizes, [seconds * n / size for n in curve.sizes], ":", color=GREY)
     for against, panel in panels.items():
         tidy(panel, xlabel=AXES[against][0], ylabel=AXES[against][1])

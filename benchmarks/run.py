@@ -13,7 +13,18 @@ from tempfile import TemporaryDirectory
 from measuring import FORMAT, STORED
 
 #: Each is a module here. The last runs only where there is a GPU.
-PARTS = "ngram", "files", "large", "lstm", "pretrained", "syntax", "vectors", "paper", "gpu"
+PARTS = (
+    "ngram",
+    "files",
+    "large",
+    "lstm",
+    "pretrained",
+    "syntax",
+    "vectors",
+    "paper",
+    "notebooks",
+    "gpu",
+)
 
 
 def measure(part: str, data: Path) -> None:

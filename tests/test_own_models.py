@@ -160,7 +160,7 @@ def test_own_rows_join_the_published_table_and_are_not_stored(clone, mine, monke
         assert rows["NGram-64 (yours)"][0] < 10
 
     figures = []
-    monkeypatch.setattr(syntax_plots, "show", lambda figure, _: figures.append(figure))
+    monkeypatch.setattr(syntax_plots, "show", lambda figure, *_, **__: figures.append(figure))
     syntax_plots.plot_figure_1b(experiment, own)
     *_, label, _ = figures[0].axes[0].get_legend().get_texts()
     assert (label.get_text(), label.get_parse_math()) == ("_$5 or $6 (yours)", False)

@@ -1,7 +1,7 @@
 """Profiles, cached steps, tables and plots. ``__all__`` is what the notebooks may import."""
 
 from wordorder.experiments.analysis import tagging_accuracy
-from wordorder.experiments.beam_picture import plot_beams
+from wordorder.experiments.beam_picture import plot_beams, step_through
 from wordorder.experiments.cost_tables import ordering_time_table, training_time_table
 from wordorder.experiments.data import Data
 from wordorder.experiments.display import (
@@ -9,6 +9,7 @@ from wordorder.experiments.display import (
     describe_gap,
     describe_settings,
     say,
+    say_if_small,
     show_source,
 )
 from wordorder.experiments.error_analysis import (
@@ -239,11 +240,13 @@ __all__ = [
     "record_claims",
     "sample_table",
     "say",
+    "say_if_small",
     "search_figures",
     "search_table",
     "sentence_box",
     "show_findings",
     "show_source",
+    "step_through",
     "table_1",
     "table_2",
     "table_3",

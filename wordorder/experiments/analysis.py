@@ -51,6 +51,8 @@ def ceiling_attachment(experiment: Experiment, task: str, at_random: bool) -> St
 
 
 def tagging_accuracy(experiment: Experiment) -> float:
+    """The percentage of validation words that the parser's tagger gets right."""
+
     def accuracy() -> float:
         tagger, trees = experiment.parsing.parser.tagger, _gold_trees(experiment)
         found = (tag for tree in trees for _, tag in tagger.tag(words_of(tree.items)))

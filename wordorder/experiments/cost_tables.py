@@ -45,6 +45,7 @@ def ordering_time_table(experiment: Experiment, systems: Sequence[System], beams
 
 
 def training_time_table(experiment: Experiment, models: Sequence[Model]) -> Table:
+    """How long each model took to train, and on what."""
     sentences = len(experiment.corpus.sentences("train", "words"))
 
     def rows() -> Rows:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from html import escape
 
 from wordorder.experiments.claims import INCONCLUSIVE, verdict_of
+from wordorder.experiments.profiles import profile_named
 from wordorder.experiments.scores import Score, published
 from wordorder.lm.lstm_settings import LSTMSettings
 from wordorder.metrics.intervals import Difference
@@ -57,6 +58,32 @@ class Listing:
 
     def __repr__(self) -> str:
         return "\n".join([self.caption, *map(" | ".join, (self.headings, *self.rows))])
+
+
+@dataclass(frozen=True)
+class Slides:
+    """Tables shown one at a time. The buttons need no kernel, so they work in the book."""
+
+    listings: Sequence[Listing]
+
+    def _repr_html_(self) -> str:
+        def button(label: str, step: int) -> str:
+            script = (
+                "const all = [...this.closest('.slides').querySelectorAll('.slide')];"
+                f"const n = all.findIndex(slide => !slide.hidden), to = all[n + {step}];"
+                "if (to) { all[n].hidden = true; to.hidden = false; }"
+            )
+            return f'<button type="button" onclick="{escape(script)}">{label}</button>'
+
+        slides = "".join(
+            f'<div class="slide"{" hidden" * bool(n)}>{listing._repr_html_()}</div>'
+            for n, listing in enumerate(self.listings)
+        )
+        buttons = f"<p>{button('Back', -1)} {button('Next', 1)}</p>"
+        return f'<div class="slides">{buttons}<div aria-live="polite">{slides}</div></div>'
+
+    def __repr__(self) -> str:
+        return "\n\n".join(map(repr, self.listings))
 
 
 def _html(caption: str, head: Sequence[str], body: Sequence[Sequence[str]]) -> str:
@@ -112,6 +139,12 @@ def say(markdown: str) -> None:
     display(Markdown(markdown))
 
 
+def say_if_small(profile: str) -> None:
+    """Warn that a profile is there to exercise the code."""
+    if profile_named(profile).training_sentences:
+        say("*This profile's models are tiny and barely trained: no test of the papers.*")
+
+
 def show_source(*names: str) -> None:
     """Show the library's own code, by dotted name."""
     sources = (textwrap.dedent(inspect.getsource(pkgutil.resolve_name(name))) for name in names)
@@ -136,6 +169,7 @@ def describe_claim(gap: Difference, decimals: int = 2) -> str:
 
 
 def describe_settings(settings: LSTMSettings) -> str:
+    """An LSTM's size, dropout and schedule, in words."""
     shape, schedule = settings.architecture, settings.schedule
     dropouts = {
         "units": shape.dropout,

@@ -10,7 +10,14 @@ from numpy.typing import NDArray
 from wordorder.corpora.corpus import TASKS
 from wordorder.experiments.display import Rows, Table
 from wordorder.experiments.experiment import Experiment
-from wordorder.experiments.plots import COLOURS, GREY, show, task_panels
+from wordorder.experiments.figures import (
+    Point,
+    labels,
+    legend_above,
+    look,
+    show,
+    task_panels,
+)
 from wordorder.experiments.scores import Score
 from wordorder.experiments.systems import System
 from wordorder.experiments.tables import TASK_NAMES, recorded
@@ -43,6 +50,8 @@ def _share(flags: Flags) -> Any:
 
 
 def error_table(experiment: Experiment, systems: Sequence[System]) -> Table:
+    """The shares of test sentences that are right, search errors and model errors."""
+
     def cells(system: System, task: str) -> list[Score]:
         flags = outcomes(experiment, system, task) if experiment.runs(system) else {}
         shares = {kind: _share(flags[kind]) if flags else None for kind in OUTCOMES}
@@ -67,30 +76,34 @@ def error_table(experiment: Experiment, systems: Sequence[System]) -> Table:
 
 
 def plot_errors_by_length(experiment: Experiment, systems: Sequence[System]) -> None:
+    """The shares of model errors and search errors by the size of the bag."""
     figure, panels = task_panels("Items in the bag", "Percent of sentences")
+    points = list[Point]()
     for task, panel in panels.items():
         sizes = list(map(len, experiment.sentences("test", task)))
         group = np.searchsorted(list(LENGTHS.values()), sizes)
         groups = [n for n in range(len(LENGTHS)) if (group == n).sum() >= 5]
         for system in filter(experiment.runs, systems):
             flags = outcomes(experiment, system, task)
-            colour = COLOURS.get(system.model.name(), GREY)
-            for kind, style in (("model", "o-"), ("search", "s--")):
+            for kind, style in (("model", "-"), ("search", "--")):
                 label = system.model.name(system.beam) if kind == "model" else None
                 shares = [100 * flags[kind][group == n].mean() for n in groups]
-                panel.plot(groups, shares, style, color=colour, ms=4, label=label)
+                panel.plot(groups, shares, ls=style, label=label, **look(system.model.name()))
+                points += (
+                    labels(experiment, system, task)
+                    | {"items": list(LENGTHS)[n], "error": kind, "percent": share}
+                    for n, share in zip(groups, shares, strict=True)
+                )
         panel.set_xticks(groups, [list(LENGTHS)[n] for n in groups])
         panel.set_ylim(-3, 103)
-    figure.legend(
-        *panels["words"].get_legend_handles_labels(),
-        loc="outside upper center",
-        ncols=5,
-        frameon=False,
-    )
+    legend_above(figure, 5)
     show(
         figure,
-        f"Model errors (solid) and search errors (dashed) in {experiment.describe('test')}. "
-        "Groups of under five sentences are left out.",
+        "errors-by-length",
+        points,
+        alt="Curves of the shares of model errors and of search errors by the size of the bag.",
+        caption="Model errors (solid) and search errors (dashed) in "
+        f"{experiment.describe('test')}. Groups of under five sentences are left out.",
     )
 
 
@@ -135,6 +148,7 @@ class ShortBags:
 
 
 def exact_table(experiment: Experiment, systems: Sequence[System], beams: Sequence[int]) -> Table:
+    """How often each beam misses the best order of a short bag, and what that costs."""
     short = {task: ShortBags(experiment, task) for task in TASKS}
 
     def cell(system: System, task: str, metric: str) -> Score:

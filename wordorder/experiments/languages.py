@@ -7,7 +7,16 @@ from functools import cached_property
 from wordorder.corpora.languages import LENGTHS, direction_entropy, read_language
 from wordorder.experiments.display import Table
 from wordorder.experiments.experiment import Experiment
-from wordorder.experiments.plots import COLOURS, GREY, new_figure, show, tidy
+from wordorder.experiments.figures import (
+    COLOURS,
+    GREY,
+    Point,
+    look,
+    new_figure,
+    show,
+    tidy,
+    with_interval,
+)
 from wordorder.experiments.scores import Score
 from wordorder.experiments.setup_tables import unknown_percent
 from wordorder.experiments.systems import System
@@ -63,6 +72,8 @@ class Languages:
 
 
 def language_table(languages: Languages) -> Table:
+    """Each language's size, unknown words and freedom of word order."""
+
     def row(name: str, each: Experiment) -> list[Score]:
         sizes = each.corpus.sizes("train")
         return [
@@ -80,6 +91,7 @@ def language_table(languages: Languages) -> Table:
 
 
 def language_bleu_table(languages: Languages, systems: Sequence[System]) -> Table:
+    """Languages down, systems across."""
     return recorded(
         languages.experiment,
         f"BLEU for Words, over a 95% bootstrap interval. {languages.describe()} ZGen is our "
@@ -93,19 +105,29 @@ def language_bleu_table(languages: Languages, systems: Sequence[System]) -> Tabl
 
 
 def plot_gain_by_freedom(languages: Languages, syntactic: System, rivals: Sequence[System]) -> None:
-    figure = new_figure(8, 3.6)
+    """What the syntactic system gains over each rival, by freedom of word order."""
+    figure, points = new_figure(8, 3.6), list[Point]()
     for panel, rival in zip(figure.subplots(1, len(rivals), sharey=True), rivals, strict=True):
         colour = COLOURS[rival.model.name()]
         for name, gap in languages.gaps(syntactic, rival).items():
             x, each = languages.freedom[name], languages.each[name]
             panel.plot([x, x], [gap.low, gap.high], color=colour, lw=1.2)
-            panel.plot(x, gap.value, "o", color=colour, ms=5)
+            panel.plot(x, gap.value, **look(rival.model.name()))
             place = {"xytext": (0, 3), "textcoords": "offset points", "ha": "center"}
             panel.annotate(name, (x, gap.high), rotation=90, fontsize=8, **place)
             pair = f"{syntactic.name} - {rival.name}"
             each.record([each.score("language-gains", pair, TASK, SPLIT, "bleu_gain", gap)])
+            points.append(
+                {"language": name, "freedom": x, "systems": pair, **with_interval("bleu_gain", gap)}
+            )
         panel.axhline(0, color=GREY, lw=1)
         panel.margins(0.1, 0.25)
         tidy(panel, title=f"Against {rival.name}", xlabel="Freedom of word order, bits")
     figure.axes[0].set_ylabel("BLEU gained with syntax")
-    show(figure, f"{syntactic.name} minus each language model, with paired 95% intervals.")
+    show(
+        figure,
+        "gain-by-freedom",
+        points,
+        alt="For each language, the BLEU gained with syntax against the freedom of its word order.",
+        caption=f"{syntactic.name} minus each language model, with paired 95% intervals.",
+    )

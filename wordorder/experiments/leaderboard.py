@@ -6,7 +6,15 @@ from wordorder.corpora.corpus import TASKS
 from wordorder.experiments.combination import WEIGHTS, Combination
 from wordorder.experiments.display import Rows, Table
 from wordorder.experiments.experiment import FICTION, Experiment
-from wordorder.experiments.plots import COLOURS, GREY, new_figure, show, tidy
+from wordorder.experiments.figures import (
+    Point,
+    labels,
+    look,
+    new_figure,
+    show,
+    tidy,
+    with_interval,
+)
 from wordorder.experiments.scores import Score
 from wordorder.experiments.systems import LEADERBOARD, System
 from wordorder.experiments.tables import TASK_NAMES, bleu_cell, recorded, stand_ins
@@ -36,6 +44,7 @@ def seconds_a_sentence(experiment: Experiment, system: System, task: str) -> flo
 
 
 def leaderboard(experiment: Experiment, task: str) -> Table:
+    """Every system's test BLEU and time, the best first."""
     sample = experiment.sample
 
     def cells(system: System) -> list[Score]:
@@ -62,22 +71,33 @@ def leaderboard(experiment: Experiment, task: str) -> Table:
 
 
 def plot_leaderboard(experiment: Experiment, task: str) -> None:
+    """Every system's test BLEU beside its time."""
     systems = ranking(experiment, task)[::-1]
-    figure = new_figure(8, 1.1 + 0.24 * len(systems))
+    figure, points = new_figure(8, 1.1 + 0.24 * len(systems)), list[Point]()
     quality, time = figure.subplots(1, 2, sharey=True, width_ratios=[3, 2])
     for place, system in enumerate(systems):
-        colour = COLOURS.get(system.model.name(), GREY)
+        dot, seconds = look(system.model.name()), seconds_a_sentence(experiment, system, task)
         bleu = experiment.sample.bleu(system, task, "test")
-        quality.plot([bleu.low, bleu.high], [place, place], color=colour, lw=1.2)
-        quality.plot(bleu.value, place, "o", color=colour, ms=5)
-        time.plot(seconds_a_sentence(experiment, system, task), place, "s", color=colour, ms=5)
+        quality.plot([bleu.low, bleu.high], [place, place], color=dot["color"], lw=1.2)
+        quality.plot(bleu.value, place, **dot)
+        time.plot(seconds, place, **dot)
+        points.append(
+            labels(experiment, system, task) | {**with_interval("bleu", bleu), "seconds": seconds}
+        )
     quality.set_yticks(range(len(systems)), [system.name for system in systems])
     tidy(quality, xlabel=f"BLEU, {TASK_NAMES[task]}")
     tidy(time, xlabel="Seconds a sentence", xscale="log")
-    show(figure, f"On {experiment.sample.describe('test')}. Lines are 95% bootstrap intervals.")
+    show(
+        figure,
+        f"leaderboard-{task}",
+        points[::-1],
+        alt=f"Each system's BLEU and time, in order of BLEU. {systems[-1].name} is first.",
+        caption=f"On {experiment.sample.describe('test')}. Lines are 95% bootstrap intervals.",
+    )
 
 
 def fiction_table(experiment: Experiment, systems: Sequence[System]) -> Table:
+    """BLEU on the newspaper beside BLEU on fiction."""
     sample, splits = experiment.sample, ("test", FICTION)
     return recorded(
         sample,

@@ -42,7 +42,7 @@ def run_notebooks(
         raise WordOrderError('notebooks need an extra: pip install ".[notebooks]"') from None
     given = {n: str(v) if n in TEXTS else _literal(v) for n, v in (parameters or {}).items()}
     profile = given.pop("profile", profile)
-    sources = [_find(notebook) for notebook in notebooks or _chapters()]
+    sources = [_find(notebook) for notebook in notebooks or chapters()]
     accepted = {source: set(papermill.inspect_notebook(str(source))) for source in sources}
     known = set().union(*accepted.values())
     if unknown := sorted(given.keys() - known):
@@ -89,6 +89,11 @@ def _execute(source: Path, root: Path, target: Path, parameters: dict[str, Any])
         cause = f"cell {error.cell_index + 1} failed: {error.ename}: {error.evalue}"
         raise WordOrderError(" ".join(cause.split()), source.name) from error
     for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            if alt := output.get("metadata", {}).get("image/png", {}).get("alt"):
+                cell.metadata.setdefault("mystnb", {})["image"] = {
+                    "alt": alt
+                }  # the book looks here
         kinds = {output.output_type for output in cell.get("outputs", [])}
         for tag in cell.metadata.get("tags", []):
             if tag.startswith(SHOWS) and not kinds & {"display_data", "execute_result"}:
@@ -104,7 +109,7 @@ def _private_kernel(folder: str) -> dict[str, str]:
     return {"transport": "ipc", "ip": f"{folder}/kernel"} if os.name == "posix" else {}
 
 
-def _chapters() -> list[str]:
+def chapters() -> list[str]:
     """In the book's order, but for the verdicts, which draw on all the others."""
     names = re.findall(r"book/executed/([\w-]+)", (book_folder() / "_toc.yml").read_text())
     return sorted(names, key=lambda name: name == "claims")
@@ -113,8 +118,8 @@ def _chapters() -> list[str]:
 def _find(notebook: FilePath) -> Path:
     if Path(notebook).is_file():
         return Path(notebook)
-    if (name := str(notebook).removesuffix(".ipynb")) not in _chapters():
-        raise InputError(f"there is no notebook {name!r}; try {', '.join(_chapters())}")
+    if (name := str(notebook).removesuffix(".ipynb")) not in chapters():
+        raise InputError(f"there is no notebook {name!r}; try {', '.join(chapters())}")
     return book_folder() / "notebooks" / f"{name}.ipynb"
 
 

@@ -30,6 +30,8 @@ TABLES = {"test": "schmaltz-1", "valid": "schmaltz-2"}
 
 
 def ordering_claims(experiment: Experiment) -> list[Claim]:
+    """The claims of Schmaltz et al., each with our evidence."""
+
     def test(first: System, second: System, tasks: Sequence[str] = TASKS) -> list[Evidence]:
         return leads(experiment, first, second, "test", tasks)
 

@@ -9,7 +9,13 @@ import numpy as np
 from wordorder.embeddings.settings import PointerSettings
 from wordorder.embeddings.text import normalised
 from wordorder.errors import InputError
-from wordorder.experiments.plots import COLOURS, GREY, new_figure, show, tidy
+from wordorder.experiments.figures import (
+    COLOURS,
+    GREY,
+    new_figure,
+    show,
+    tidy,
+)
 from wordorder.experiments.vector_study import VectorStudy, Weights, needs_vectors
 from wordorder.experiments.vector_systems import POINTER
 from wordorder.experiments.vector_tables import describe_vectors
@@ -52,6 +58,7 @@ def ranked_orders(study: VectorStudy) -> dict[str, float]:
 
 @needs_vectors
 def plot_example(study: VectorStudy) -> None:
+    """Nishida and Nakayama's Figure 1: the likeliest orders of their five words."""
     ranked = list(ranked_orders(study).items())
     shown = [(n, *row) for n, row in enumerate(ranked, 1) if n <= 6 or row[0] in READINGS]
     colours = dict(zip(READINGS, (DECODER, ENCODER), strict=True))
@@ -67,14 +74,18 @@ def plot_example(study: VectorStudy) -> None:
     tidy(panel, title="{ " + " / ".join(BAG) + " }", xlabel="Probability (%)", xmargin=0.1)
     show(
         figure,
-        f"Figure 1, from a trained network: its likeliest of the {len(ranked)} orders, with their "
-        "ranks. Green is the true sentence, and orange its grammatical but absurd twin. "
-        + describe_vectors(study),
+        "example-orders",
+        [{"order": order, "probability": chance} for order, chance in ranked],
+        alt=f"Bars of the probabilities of the likeliest orders. The first is: {ranked[0][0]}",
+        caption=f"Figure 1, from a trained network: its likeliest of the {len(ranked)} orders, "
+        "with their ranks. Green is the true sentence, and orange its grammatical but absurd "
+        "twin. " + describe_vectors(study),
     )
 
 
 @needs_vectors
 def plot_attention(study: VectorStudy, sentence: str) -> None:
+    """Where the trained network points at each step of a sentence."""
     if not (words := normalised(sentence).split()):
         raise InputError("the sentence has no words")
 
@@ -82,27 +93,33 @@ def plot_attention(study: VectorStudy, sentence: str) -> None:
         return np.exp(_pointing(study, weights, [words], False)[0].astype(float)).round(3).tolist()
 
     chances = np.array(study.example(POINTER, "attention", {"words": words}, attend))
-    labels, places = [*words, END], range(len(words) + 1)
-    columns = sorted(places, key=labels.__getitem__)
-    figure = new_figure(0.36 * len(labels) + 2.6, 0.3 * len(labels) + 1.3)
+    bag, places = [*words, END], range(len(words) + 1)
+    columns = sorted(places, key=bag.__getitem__)
+    figure = new_figure(0.36 * len(bag) + 2.6, 0.3 * len(bag) + 1.3)
     panel = figure.subplots()
     image = panel.imshow(chances[:, columns], cmap="Blues", vmin=0, vmax=1, aspect="auto")
     right = np.argsort(columns)
     panel.scatter(right, places, 110, "none", marker="s", edgecolors=COLOURS["LSTM"])
-    panel.set_xticks(
-        places, [labels[n] for n in columns], rotation=60, ha="right", parse_math=False
-    )
+    panel.set_xticks(places, [bag[n] for n in columns], rotation=60, ha="right", parse_math=False)
     panel.set_yticks(places, ["(start)", *words], parse_math=False)
     panel.set(xlabel="The bag", ylabel="The word just placed")
     figure.colorbar(image, label="Probability")
     show(
         figure,
-        "Equation 7 at each step, as the network is fed the true sentence. Squares mark the right "
-        f"next word. Used words are not masked. {describe_vectors(study)}",
+        "attention",
+        [
+            {"step": step, "just_placed": before, "word": word, "probability": chances[step, n]}
+            for step, before in enumerate(["(start)", *words])
+            for n, word in enumerate(bag)
+        ],
+        alt="A heat map of how strongly the network points at each word of the bag, at each step.",
+        caption="Equation 7 at each step, as the network is fed the true sentence. Squares mark "
+        f"the right next word. Used words are not masked. {describe_vectors(study)}",
     )
 
 
 def plot_architecture() -> None:
+    """Nishida and Nakayama's Figure 2: a diagram of the network."""
     figure = new_figure(8, 3.4)
     axes, truth = figure.subplots(), READINGS[0].split()
 
@@ -133,7 +150,11 @@ def plot_architecture() -> None:
     axes.axis("off")
     show(
         figure,
-        "Figure 2, redrawn. The encoder, in orange, embeds each word alone. The decoder, in green, "
-        "starts from their sum. At each step S scores every word of the bag against the decoder's "
-        "state, and the winner is its next input.",
+        "architecture",
+        [],
+        alt="A diagram: five words' vectors are summed to start a chain of decoder states, which "
+        "point in turn at john, ate and fish.",
+        caption="Figure 2, redrawn. The encoder, in orange, embeds each word alone. The decoder, "
+        "in green, starts from their sum. At each step S scores every word of the bag against the "
+        "decoder's state, and the winner is its next input.",
     )

@@ -47,6 +47,8 @@ def search_figures(experiment: Experiment, system: System, task: str) -> dict[st
 
 
 def search_table(experiment: Experiment, systems: Mapping[str, System]) -> Table:
+    """The BLEU, mean score and time of each of the named searches."""
+
     def cells(system: System, task: str) -> list[Score]:
         cell = partial(experiment.score, "searches", system.name, task, "valid")
         return [cell(*figure) for figure in search_figures(experiment, system, task).items()]
@@ -127,6 +129,7 @@ def future_table(experiment: Experiment, systems: Sequence[System]) -> Table:
 
 
 def mean_log_probability(experiment: Experiment, system: System, task: str) -> float | None:
+    """The mean score of the system's validation orders; None if not run."""
     if not experiment.runs(system):
         return None
     return fmean(experiment.decoding(system, task, "valid").value["scores"])

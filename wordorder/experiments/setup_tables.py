@@ -21,6 +21,8 @@ from wordorder.text.vocabulary import RARE, RARE_CAPITAL
 
 
 def corpus_table(experiment: Experiment) -> Table:
+    """The size of each split, and how much of it is unknown to the models."""
+
     def row(split: str) -> list[Score]:
         sizes = experiment.corpus.sizes(split)
         values = {
@@ -81,6 +83,8 @@ def _redealt(gold: Bag, mapped: Bag) -> list[Item]:
 
 
 def ngram_table(experiment: Experiment, model: NGram) -> Table:
+    """How many n-grams of each order the model holds."""
+
     def row(task: str) -> list[Score]:
         sentences = len(experiment.corpus.sentences("train", task))
         return [
@@ -97,6 +101,8 @@ def ngram_table(experiment: Experiment, model: NGram) -> Table:
 
 
 def perplexity_table(experiment: Experiment, models: Sequence[Model]) -> Table:
+    """Each model's validation perplexity."""
+
     def cell(model: Model, task: str) -> Score:
         value = experiment.perplexity(model, task, "valid")
         return experiment.score("perplexity", model.name(), task, "valid", "perplexity", value)
@@ -111,6 +117,7 @@ def perplexity_table(experiment: Experiment, models: Sequence[Model]) -> Table:
 
 
 def extra_text_table(experiment: Experiment) -> Table:
+    """The training text with and without the extra text."""
     report = experiment.extra_text_report() if experiment.extra_text.available else {}
 
     def row(system: str, sizes: dict[str, float]) -> list[Score]:

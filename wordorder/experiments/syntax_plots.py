@@ -10,14 +10,19 @@ import numpy as np
 from wordorder.errors import warn
 from wordorder.experiments import analysis
 from wordorder.experiments.experiment import Experiment
-from wordorder.experiments.plots import (
+from wordorder.experiments.figures import (
     COLOURS,
     GREY,
+    Point,
+    labels,
+    legend_above,
+    look,
     new_figure,
     plot_with_band,
     show,
     task_panels,
     tidy,
+    with_interval,
 )
 from wordorder.experiments.systems import FIGURE_1, System
 from wordorder.experiments.tables import stand_ins
@@ -28,7 +33,8 @@ from wordorder.metrics.intervals import Estimate, estimate
 TASK, LENGTHS = "bnps", range(2, 41)
 #: The LSTM's beams share its colour, and differ in these.
 LINES, HATCHES = {512: "--", 64: "-", 1: ":"}, {512: "//", 64: "", 1: ".."}
-OWN_COLOURS = ("#009E73", "#CC79A7", "#56B4E9", "#E69F00")
+#: None is one of ours.
+OWN_COLOURS = ("#AA4499", "#88CCEE", "#117733", "#DDCC77")
 
 
 def bleu_by_length(experiment: Experiment, system: System) -> dict[int, Estimate]:
@@ -42,29 +48,40 @@ def bleu_by_length(experiment: Experiment, system: System) -> dict[int, Estimate
 
 
 def plot_figure_1a(experiment: Experiment, own: Sequence[System] = ()) -> None:
+    """BLEU by sentence length, for the paper's systems and any of your `own`."""
     figure = new_figure(height=5)
     top, bottom = figure.subplots(2, sharex=True, height_ratios=[4, 1])
-    styles = _styles(experiment, own)
-    for system, (colour, line, _) in styles.items():
-        points = bleu_by_length(experiment, system)
-        plot_with_band(top, [*points], [*points.values()], line, colour, "system")
+    styles, points = _styles(experiment, own), list[Point]()
     counts = np.bincount(analysis.lengths(experiment), minlength=LENGTHS.stop)
+    for system, (colour, line, _) in styles.items():
+        scores = bleu_by_length(experiment, system)
+        plot_with_band(top, [*scores], [*scores.values()], ls=line, color=colour, label="system")
+        points += (
+            labels(experiment, system, TASK)
+            | {"words": n, "sentences": counts[n], **with_interval("bleu", score)}
+            for n, score in scores.items()
+        )
     bottom.bar(LENGTHS, counts[LENGTHS], color=GREY)
     tidy(top, ylabel="BLEU")
     tidy(bottom, xlabel="Words in the sentence", ylabel="Sentences")
     _legend(top, styles)
     show(
         figure,
-        f"Figure 1a. BLEU by length, Words+BNPs, on {experiment.describe('valid')}. Bands are 95% "
-        "bootstrap intervals, and mean little where a length has only a few sentences. "
+        "figure-1a",
+        points,
+        alt="A curve of BLEU against sentence length for each system, above a histogram of the "
+        "number of sentences of each length.",
+        caption=f"Figure 1a. BLEU by length, Words+BNPs, on {experiment.describe('valid')}. Bands "
+        "are 95% bootstrap intervals, and mean little where a length has only a few sentences. "
         f"{stand_ins(experiment, FIGURE_1)}",
     )
 
 
 def plot_figure_1b(experiment: Experiment, own: Sequence[System] = ()) -> None:
+    """How far words move, for the paper's systems and any of your `own`."""
     figure, systems = new_figure(), _styles(experiment, own)
     panel, width = figure.subplots(), 0.8 / len(systems) / DISTORTION_BINS
-    edges = np.linspace(0, 1, DISTORTION_BINS + 1)
+    edges, points = np.linspace(0, 1, DISTORTION_BINS + 1), list[Point]()
     for place, (system, (colour, _, hatch)) in enumerate(systems.items()):
         counts = analysis.distortion(experiment, system, TASK)
         shares = [
@@ -72,6 +89,11 @@ def plot_figure_1b(experiment: Experiment, own: Sequence[System] = ()) -> None:
         ]
         cell = partial(experiment.score, "figure-1b", system.name, TASK, "valid")
         experiment.record([cell(f"percent_from_{edges[n]:.1f}", s) for n, s in enumerate(shares)])
+        points += (
+            labels(experiment, system, TASK)
+            | {"distortion_from": edges[n], **with_interval("percent", share)}
+            for n, share in enumerate(shares)
+        )
         panel.bar(
             edges[:-1] + 0.1 / DISTORTION_BINS + (place + 0.5) * width,
             [share.value for share in shares],
@@ -88,32 +110,39 @@ def plot_figure_1b(experiment: Experiment, own: Sequence[System] = ()) -> None:
     _legend(panel, systems, ncols=2)
     show(
         figure,
-        f"Figure 1b. How far words move, Words+BNPs, on {experiment.describe('valid')}, with 95% "
-        f"bootstrap intervals. {stand_ins(experiment, FIGURE_1)}",
+        "figure-1b",
+        points,
+        alt="Bars for each system of the share of words in ten bins of distortion.",
+        caption=f"Figure 1b. How far words move, Words+BNPs, on {experiment.describe('valid')}, "
+        f"with 95% bootstrap intervals. {stand_ins(experiment, FIGURE_1)}",
     )
 
 
 def plot_bleu_by_data(experiment: Experiment, systems: Sequence[System]) -> None:
-    sizes = experiment.curve_sizes
+    """Each system's test BLEU by the number of training sentences."""
+    sizes, points = experiment.curve_sizes, list[Point]()
     figure, panels = task_panels("Training sentences", "BLEU")
     for task, panel in panels.items():
         for system in (system for system in systems if experiment.runs(system)):
             scores = [experiment.with_less_data(n).bleu(system, task, "test") for n in sizes]
-            colour = COLOURS[system.model.name()]
-            plot_with_band(panel, sizes, scores, "o-", colour, system.name)
+            plot_with_band(panel, sizes, scores, label=system.name, **look(system.model.name()))
+            points += (
+                labels(experiment, system, task)
+                | {"training_sentences": size, **with_interval("bleu", score)}
+                for size, score in zip(sizes, scores, strict=True)
+            )
         panel.set_xscale("log")
         panel.set_xticks(sizes, [f"{size:,}" for size in sizes])
         panel.minorticks_off()
-    figure.legend(
-        *panels["words"].get_legend_handles_labels(),
-        loc="outside upper center",
-        ncols=4,
-        frameon=False,
-    )
+    legend_above(figure, 4)
     show(
         figure,
-        f"BLEU on {experiment.describe('test')}, with every system trained on the same first "
-        "training sentences. Bands are 95% bootstrap intervals. ZGen is our re-implementation.",
+        "bleu-by-data",
+        points,
+        alt="Curves of BLEU against the number of training sentences, for each system and task.",
+        caption=f"BLEU on {experiment.describe('test')}, with every system trained on the same "
+        "first training sentences. Bands are 95% bootstrap intervals. ZGen is our "
+        "re-implementation.",
     )
 
 

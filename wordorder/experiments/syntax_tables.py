@@ -20,6 +20,8 @@ RIVAL = System(ZGen())
 
 
 def table_3(experiment: Experiment) -> Table:
+    """Table 3 of Schmaltz et al.: the attachment scores of the parsed outputs."""
+
     def row(name: str, system: System, statistics: Callable[[str], Statistics]) -> Rows:
         runs = _compared(experiment, system)
         values = {t: estimate(percentage, statistics(t)) if runs else None for t in TASKS}

@@ -79,11 +79,13 @@ def _on_sample(experiment: Experiment) -> str:
 
 
 def table_1(experiment: Experiment, own: Sequence[System] = ()) -> Table:
+    """Table 1 of Schmaltz et al.: test BLEU, with any rows of your `own`."""
     title = f"Table 1{_on_sample(experiment)}."
     return bleu_table(experiment, "schmaltz-1", title, [*TABLE_1, *own], "test")
 
 
 def table_2(experiment: Experiment, beams: object = BEAMS) -> Table:
+    """Table 2 of Schmaltz et al.: validation BLEU by beam size."""
     widths = beam_list(beams)
     return recorded(
         experiment,

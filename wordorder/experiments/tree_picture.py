@@ -3,8 +3,13 @@
 from wordorder.corpora.trees import ROOT, Tree
 from wordorder.experiments.display import Listing
 from wordorder.experiments.experiment import Experiment
+from wordorder.experiments.figures import (
+    COLOURS,
+    GREY,
+    new_figure,
+    show,
+)
 from wordorder.experiments.models import ZGen
-from wordorder.experiments.plots import COLOURS, GREY, new_figure, show
 from wordorder.syntax.templates import FAMILIES
 from wordorder.syntax.transitions import FIRST_SHIFT, LEFT_ARC, oracle
 from wordorder.systems.api import order
@@ -21,6 +26,7 @@ def linearized(experiment: Experiment, sentence: str) -> Tree:
 
 
 def plot_tree(tree: Tree) -> None:
+    """A dependency tree, with its arcs above the items and its tags below."""
     texts = _texts(tree)
     widths = [len(text) + 3 for text in texts]
     x = [sum(widths[:n]) + width / 2 for n, width in enumerate(widths)]
@@ -45,10 +51,20 @@ def plot_tree(tree: Tree) -> None:
         axes.text(x[n], -1.4, tree.tags[n], ha="center", color=GREY, size=8, parse_math=False)
     axes.set(xlim=(0, sum(widths)), ylim=(-1.6, top))
     axes.axis("off")
-    show(figure, "The order, tags and tree that the model chose. Arrows lead to dependents.")
+    show(
+        figure,
+        "tree",
+        [
+            {"place": n + 1, "item": texts[n], "tag": tree.tags[n], "head": head + 1}
+            for n, head in enumerate(tree.heads)
+        ],
+        alt=f"A dependency tree over: {' '.join(texts)}",
+        caption="The order, tags and tree that the model chose. Arrows lead to dependents.",
+    )
 
 
 def derivation_table(tree: Tree) -> Listing:
+    """The oracle's actions for a tree, with the stack after each."""
     texts, rows, placed = _texts(tree), [], 0
     stack: list[str] = []
     for step, action in enumerate(oracle(tree.heads), 1):
@@ -65,6 +81,7 @@ def derivation_table(tree: Tree) -> Listing:
 
 
 def template_table() -> Listing:
+    """The families of the linearizer's feature templates."""
     rows = [[name, str(len(family)), " + ".join(family[-1])] for name, family in FAMILIES.items()]
     total = sum(map(len, FAMILIES.values()))
     return Listing(f"The {total} templates.", ["Family", "Templates", "Example"], rows)

@@ -38,6 +38,7 @@ def timed(study: VectorStudy, method: Method) -> Result:
 
 
 def words_a_second(study: VectorStudy, method: Method) -> float:
+    """A network's rate of training."""
     result = timed(study, method)
     return float(result.value / result.seconds)
 
@@ -49,6 +50,7 @@ def _cell(study: VectorStudy, method: Method, metric: str, value: float) -> Scor
 
 @needs_vectors
 def training_rate_table(study: VectorStudy, methods: Sequence[Method]) -> Table:
+    """How many words a second each network trains on."""
     return recorded(
         study.experiment,
         f"Training on the same {timed(study, methods[0]).value:,} tokens, with a vocabulary of "
@@ -74,6 +76,8 @@ def _summary(settings: VectorSettings) -> str:
 
 @needs_vectors
 def vector_time_table(study: VectorStudy) -> Table:
+    """Each method's settings, and how long it took to train."""
+
     def row(method: Method) -> tuple[tuple[str, ...], list[Score]]:
         runs = [study.training(method, seed) for seed in study.seeds]
         hardware = "; ".join(sorted({run.hardware for run in runs}))

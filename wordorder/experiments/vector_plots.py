@@ -8,7 +8,17 @@ import numpy as np
 
 from wordorder.embeddings.text import normalised
 from wordorder.experiments.display import Listing
-from wordorder.experiments.plots import COLOURS, GREY, new_figure, plot_with_band, show, tidy
+from wordorder.experiments.figures import (
+    COLOURS,
+    Point,
+    legend_above,
+    look,
+    new_figure,
+    plot_with_band,
+    show,
+    tidy,
+    with_interval,
+)
 from wordorder.experiments.vector_accuracy import accuracy
 from wordorder.experiments.vector_study import VectorStudy, Weights, needs_vectors
 from wordorder.experiments.vector_systems import SGNS, UNRETROFITTED, Method, with_penalty
@@ -29,6 +39,7 @@ CLASSES = {
 
 @needs_vectors
 def neighbour_table(study: VectorStudy, methods: Sequence[Method], words: Sequence[str]) -> Listing:
+    """Each word's nearest neighbours under each method."""
     asked = [normalised(word) for word in words]
 
     def nearest(weights: Weights) -> list[str]:
@@ -86,36 +97,57 @@ def _usual_tags(study: VectorStudy) -> dict[str, str]:
 
 @needs_vectors
 def plot_word_maps(study: VectorStudy, methods: Sequence[Method]) -> None:
+    """A t-SNE map of common words for each method, coloured by part of speech."""
     rows = -(-len(methods) // 2)
-    figure = new_figure(8, 3.4 * rows + 0.6)
+    figure, points = new_figure(8, 3.4 * rows + 0.6), list[Point]()
     for n, method in enumerate(methods, 1):
         panel, found = figure.add_subplot(rows, 2, n), word_map(study, method)
         for label, (tags, colour, marker) in CLASSES.items():
             x, y = np.array(found["places"])[np.isin(found["tags"], tags)].T
             panel.scatter(x, y, 10, colour, marker=marker, linewidths=0.7, label=label)
         panel.set(title=f"{method.name}: {found['agreement']:.0f}%", xticks=[], yticks=[])
-    labelled = figure.axes[0].get_legend_handles_labels()
-    figure.legend(*labelled, loc="outside upper center", ncols=4, frameon=False, markerscale=1.8)
+        points += (
+            {"text": study.text.name, "method": method.name, "tag": tag, "x": x, "y": y}
+            for tag, (x, y) in zip(found["tags"], found["places"], strict=True)
+        )
+    legend_above(figure, 4, markerscale=1.8)
     show(
         figure,
-        f"t-SNE maps of the {len(found['tags'])} commonest words that nearly always have one tag. "
-        f"Each title gives the share of a word's {NEIGHBOURS} nearest neighbours among them, in "
-        f"all dimensions, that have its very tag. {describe_vectors(study)}",
+        "word-maps",
+        points,
+        alt="A scatter plot of words for each method, coloured by part of speech.",
+        caption=f"t-SNE maps, whose axes have no units, of the {len(found['tags'])} commonest "
+        "words that nearly always have one tag. Each title gives the share of a word's "
+        f"{NEIGHBOURS} nearest neighbours among them, in all dimensions, that have its very tag. "
+        + describe_vectors(study),
     )
 
 
 @needs_vectors
 def plot_penalty_sweep(study: VectorStudy) -> None:
+    """Accuracy on both tests by the weight of the penalty."""
     weights, figure = study.profile.penalties, new_figure()
-    places = range(len(weights))
+    places, points = range(len(weights)), list[Point]()
+    sweep = list(map(with_penalty, weights))
     for panel, (test, name) in zip(figure.subplots(1, 2), TEST_NAMES.items(), strict=True):
-        scores = [accuracy(study, with_penalty(weight), test) for weight in weights]
-        plot_with_band(panel, places, scores, "o-", COLOURS["Pointer"], "Pointer, from SGNS")
-        for method, style, colour in ((SGNS, "--", GREY), (UNRETROFITTED, ":", COLOURS["Pointer"])):
-            level = accuracy(study, method, test).value
-            panel.axhline(level, linestyle=style, color=colour, label=method.name)
+        scores = {m: accuracy(study, m, test) for m in (*sweep, SGNS, UNRETROFITTED)}
+        curve = [scores[method] for method in sweep]
+        plot_with_band(panel, places, curve, label="Pointer, from SGNS", **look("Pointer"))
+        for method, style, name in ((SGNS, "--", "SGNS"), (UNRETROFITTED, ":", "Pointer")):
+            panel.axhline(scores[method].value, ls=style, color=COLOURS[name], label=method.name)
+        points += (
+            {"text": study.text.name, "method": m.name, "test": test}
+            | with_interval("accuracy", score)
+            for m, score in scores.items()
+        )
         tidy(panel, title=name, xlabel="Weight of the penalty", ylabel="Accuracy (%)")
         panel.set_xticks(places, [f"{weight:g}" for weight in weights])
-    labelled = figure.axes[0].get_legend_handles_labels()
-    figure.legend(*labelled, loc="outside upper center", ncols=3, frameon=False)
-    show(figure, f"{describe_vectors(study, [*TEST_NAMES])} {describe_seeds(study)}")
+    legend_above(figure, 3)
+    show(
+        figure,
+        "penalty-sweep",
+        points,
+        alt="Tagging and analogy accuracy against the weight of the penalty, with level lines for "
+        "SGNS and for the network without retrofitting.",
+        caption=f"{describe_vectors(study, [*TEST_NAMES])} {describe_seeds(study)}",
+    )

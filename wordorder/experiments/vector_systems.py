@@ -37,4 +37,5 @@ TRAINED = [*BASELINES, UNRETROFITTED, POINTER]
 
 
 def with_penalty(weight: float) -> Method:
+    """The retrofitted pointer network, with another weight on its penalty."""
     return Method(f"Pointer (penalty {weight:g})", "pointer", {"penalty": weight})

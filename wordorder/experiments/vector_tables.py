@@ -82,10 +82,12 @@ def _papers_table(study: VectorStudy, number: int, test: str, theirs: str) -> Ta
 
 
 def tagging_table(study: VectorStudy) -> Table:
+    """Nishida and Nakayama's Table 1: each method's tagging accuracy."""
     return _papers_table(study, 1, "pos", "with vectors from Wikipedia, on the Penn Treebank")
 
 
 def analogy_table(study: VectorStudy) -> Table:
+    """Nishida and Nakayama's Table 2: each method's accuracy on the analogy questions."""
     return _papers_table(study, 2, "analogy", "with vectors from Wikipedia")
 
 
@@ -111,6 +113,8 @@ def types_won(study: VectorStudy) -> dict[str, int]:
 
 @needs_vectors
 def analogy_types_table(study: VectorStudy) -> Table:
+    """Each method's accuracy on each type of analogy question."""
+
     def row(name: str, results: Mapping[Method, Tally]) -> list[Score | None]:
         shared, table = results[TRAINED[0]], f"analogy-{name}"
         cells = [
@@ -150,6 +154,8 @@ def vector_table(study: VectorStudy, name: str, methods: Sequence[Method]) -> Ta
 def vector_gain_table(
     study: VectorStudy, name: str, pairs: Sequence[tuple[Method, Method]], tests: Sequence[str]
 ) -> Table:
+    """For each pair of methods, the first's accuracy minus the second's."""
+
     def cell(first: Method, second: Method, test: str) -> Score:
         gap = vector_gap(study, first, second, test) if study.runs else None
         return _cell(study, name, f"{first.name} - {second.name}", f"{test}_gain", gap)

@@ -1,16 +1,23 @@
 """Showing the claims: as tables, as a picture, and as ``claims.csv``."""
 
-import csv
 import json
+from base64 import b64encode
 from collections import Counter
 from collections.abc import Sequence
 from html import escape
-from io import StringIO
 
 from wordorder.experiments.claims import FAILS, HOLDS, INCONCLUSIVE, UNTESTED, Claim, Evidence
 from wordorder.experiments.display import Listing
 from wordorder.experiments.experiment import Experiment
-from wordorder.experiments.plots import GREY, as_image, new_figure, tidy
+from wordorder.experiments.figures import (
+    GREY,
+    Point,
+    as_csv,
+    as_png,
+    captioned,
+    new_figure,
+    tidy,
+)
 from wordorder.text.escaping import as_plain_html
 from wordorder.text.files import write_lines
 
@@ -26,15 +33,21 @@ MARKS = {
 
 
 def record_claims(experiment: Experiment, claims: Sequence[Claim]) -> None:
-    """Each claim's row holds its least favourable comparison."""
-    writer = csv.writer(text := StringIO())
-    writer.writerow(["id", "claim", "paper", "ours", "low", "high", "verdict"])
-    for claim in claims:
-        e = claim.weakest
-        numbers = ("" if n is None else f"{n:.4g}" for n in (e.paper, e.ours, e.low, e.high))
-        writer.writerow([claim.id, f"{claim.text} ({e.what}; {e.unit})", *numbers, e.verdict])
-    write_lines(experiment.store.folder / "claims.json", [json.dumps({"format": FORMAT})])
-    write_lines(experiment.store.folder / "claims.csv", text.getvalue().splitlines())
+    """Write ``claims.csv``. Each claim's row holds its least favourable comparison."""
+    folder = experiment.store.folder
+    write_lines(folder / "claims.json", [json.dumps({"format": FORMAT})])
+    write_lines(folder / "claims.csv", as_csv(list(map(_row, claims))).splitlines())
+
+
+def _row(claim: Claim) -> Point:
+    e = claim.weakest
+    numbers = {"paper": e.paper, "ours": e.ours, "low": e.low, "high": e.high}
+    return {
+        "id": claim.id,
+        "claim": f"{claim.text} ({e.what}; {e.unit})",
+        **{name: None if n is None else float(f"{n:.4g}") for name, n in numbers.items()},
+        "verdict": e.verdict,
+    }
 
 
 def _number(value: float | None, unit: str) -> str:
@@ -58,6 +71,7 @@ def verdict_table(claims: Sequence[Claim]) -> str:
 
 
 def evidence_table(claims: Sequence[Claim]) -> Listing:
+    """Every comparison behind the claims' verdicts, and the data that it was made on."""
     every = [(c, e) for c in claims for e in (*c.evidence, *c.asides)]
     sources = list(dict.fromkeys(e.data for _, e in every))
     notes = " ".join(f"({n}) {text.removesuffix('.')}." for n, text in enumerate(sources, 1))
@@ -109,8 +123,10 @@ def show_findings(papers: dict[str, Sequence[Claim]], remark: str) -> None:
         panel.set_title(paper, loc="left", size=10)
     panels[-1].set_xlabel("Points gained in the claim's least favourable comparison")
     summary = " ".join(f"{paper}: {tally(claims)}." for paper, claims in papers.items())
-    image = as_image(figure, f"Each claim's interval beside zero. {summary}")
-    caption = escape(f"Verdicts, with 95% intervals. {summary} {remark}")
-    html = as_plain_html(f"{image}<p><i>{caption}</i></p>")
+    alt = escape(f"Each claim's interval beside zero. {summary}")
+    image = f'<img src="data:image/png;base64,{b64encode(as_png(figure)).decode()}" alt="{alt}">'
+    points = [_row(claim) for claims in papers.values() for claim in claims]
+    caption = captioned("claims", f"Verdicts, with 95% intervals. {summary} {remark}", points)
+    html = as_plain_html(image + caption)
     glued = {"scrapbook": {"name": "findings", "mime_prefix": ""}}
     display({"text/html": html, "text/plain": summary}, raw=True, metadata=glued)

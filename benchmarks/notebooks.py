@@ -1,0 +1,31 @@
+"""Each notebook as on Binder: after ``postBuild``, alone, with no stored results, on one core."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from measuring import Cost, Findings, command
+
+from wordorder.corpora.nltk_data import PACKAGES, read_package
+from wordorder.experiments.notebooks import chapters
+from wordorder.text.files import cache_folder
+
+ROOT = Path(__file__).parents[1]
+
+
+def run(data: Path) -> Findings:
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    for name in PACKAGES:
+        read_package(name)
+    os.environ["NLTK_DATA"] = str(cache_folder() / "nltk_data")
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    with TemporaryDirectory() as warmed:
+        os.environ["WORDORDER_CACHE"] = warmed
+        subprocess.run(ROOT / "postBuild", check=True, stdout=subprocess.DEVNULL)
+        for name in chapters():
+            with TemporaryDirectory() as cache:
+                os.environ["WORDORDER_CACHE"] = shutil.copytree(warmed, cache, dirs_exist_ok=True)
+                yield Cost(name, *map(round, command("run", name)))
