@@ -12,7 +12,7 @@ endif
 
 BUILD = $(RUN) -c "from jupyter_book.cli.main import main; main()" build -q -W --keep-going --all
 DRAFT := _build/$(PROFILE)
-PROSE := _config.yml _toc.yml book/*.md book/*.bib book/_static results/open/*.csv \
+PROSE := _config.yml _toc.yml book/*.md book/*.bib book/launch.py book/_static results/open/*.csv \
 	wordorder/experiments/published.csv
 
 .PHONY: book html test bench verify setup
@@ -42,6 +42,7 @@ test: $(ENVIRONMENT)
 bench: $(ENVIRONMENT)  ## Measure, and write book/performance.md. PARTS="ngram large" redoes only those.
 	$(RUN) benchmarks/run.py $(PARTS)
 	$(RUN) benchmarks/page.py
+	$(RUN) book/install_cells.py
 
 verify: $(ENVIRONMENT)  ## Recompute a sample of the published results from the raw data.
 	$(RUN) -m wordorder.experiments.verify

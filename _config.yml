@@ -12,6 +12,7 @@ bibtex_bibfiles: [book/references.bib]
 sphinx:
   recursive_update: true
   extra_extensions: [sphinx.ext.autodoc]
+  local_extensions: {launch: book}
   config:
     autodoc_member_order: bysource
     autodoc_typehints: none

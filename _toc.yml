@@ -51,6 +51,7 @@ parts:
       - file: book/commands
       - file: book/vectors
       - file: book/python
+      - file: book/experiments
       - file: book/scale
       - file: book/performance
       - file: book/reproducing

@@ -5,7 +5,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from measuring import STORED, Curve, Figure
+from measuring import STORED, Cost, Curve, Figure
 from projection import projected, work
 from tabulate import tabulate
 
@@ -45,10 +45,36 @@ def projection(parts: dict[str, Any]) -> str:
     return f"{text}\n\n`make bench PARTS=paper`, on {'; the GPU is '.join(machines)}."
 
 
+def costs(stored: Any) -> str:
+    def row(cost: Cost) -> list[Any]:
+        minutes, seconds = divmod(cost.seconds, 60)
+        return [
+            f"[](executed/{cost.notebook}.ipynb)",
+            f"`{cost.notebook}`",
+            f"{minutes}:{seconds:02}",
+            f"{cost.megabytes:,}",
+        ]
+
+    every = [Cost(**cost) for cost in stored["costs"]]
+    headings = ["Chapter", "Notebook", "Minutes", "Peak MB"]
+    text = tabulate(
+        map(row, every),
+        headings,
+        "pipe",
+        disable_numparse=True,
+        colalign=["left"] * 2 + ["right"] * 2,
+    )
+    met = all(cost.seconds < 600 and cost.megabytes < 1500 for cost in every)
+    target = f"The target is under 10 minutes and 1,500 MB each: {'met' if met else '**missed**'}."
+    return f"{text}\n\n{target} `make bench PARTS=notebooks`, on {stored['hardware']}."
+
+
 def page(parts: dict[str, Any]) -> str:
     tables = {part: table(part, stored) for part, stored in parts.items() if "figures" in stored}
     template = Template((HERE / "page.md").read_text("utf-8"))
-    return template.substitute(tables, projection=projection(parts)).rstrip()
+    return template.substitute(
+        tables, projection=projection(parts), notebooks=costs(parts["notebooks"])
+    ).rstrip()
 
 
 def picture(parts: dict[str, Any]) -> bytes:

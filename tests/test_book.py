@@ -6,9 +6,11 @@ import nbformat
 import pytest
 from conftest import ROOT, assert_refused
 
+import wordorder
 from wordorder import experiments
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+CHAPTERS = [path for path in NOTEBOOKS if path.stem not in ("lab", "your_sentence")]
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
@@ -16,7 +18,9 @@ def test_a_notebook_is_clean_and_published_as_it_stands(path):
     source = nbformat.read(path, 4)
     code = [cell for cell in source.cells if cell.cell_type == "code"]
     assert not any(cell.outputs for cell in code)
-    for node in ast.walk(ast.parse("\n".join(cell.source for cell in code))):
+    for node in ast.walk(
+        ast.parse("\n".join(cell.source for cell in code if cell.id != "install"))
+    ):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("wordorder"):
             assert {alias.name for alias in node.names} <= set(experiments.__all__)
 
@@ -26,6 +30,21 @@ def test_a_notebook_is_clean_and_published_as_it_stands(path):
     has_profile = any(cell.source.startswith("profile =") for cell in code)
     assert executed.metadata.papermill.parameters == ({"profile": "open"} if has_profile else {})
     assert not any(o.get("name") == "stderr" for cell in cells for o in cell.get("outputs", []))
+
+
+@pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
+def test_a_chapter_asks_a_question_and_ends_with_a_computed_answer(path):
+    cells = nbformat.read(path, 4).cells
+    assert "?" in cells[0].source
+    assert cells[-2].source.startswith("## What we found")
+    assert "shows:findings" in cells[-1].metadata.tags
+
+
+def test_the_reference_has_every_public_name():
+    page = (ROOT / "book/python.md").read_text()
+    assert [name for name in wordorder.__all__ if not re.search(rf":: {name}\b", page)] == []
+    public = {name: getattr(experiments, name) for name in experiments.__all__}
+    assert [name for name, thing in public.items() if callable(thing) and not thing.__doc__] == []
 
 
 def test_every_notebook_runs_at_the_quick_size(clone, cli):

@@ -20,6 +20,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
+      - run: python book/install_cells.py --with-address # for notebooks that readers download
       - run: make html
       - uses: actions/upload-pages-artifact@v3
         with:
@@ -37,3 +38,18 @@ jobs:
     steps:
       - id: pages
         uses: actions/deploy-pages@v4
+
+  # Colab fetches a notebook alone, so its button opens a copy that knows where to install from.
+  colab:
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+      - run: |
+          python3 book/install_cells.py --with-address
+          git checkout -q --orphan colab
+          git reset -q
+          git add notebooks
+          git -c user.name="$GITHUB_ACTOR" -c user.email= commit -qm "The notebooks of $GITHUB_SHA"
+          git push --force origin colab

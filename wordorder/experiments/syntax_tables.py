@@ -97,16 +97,23 @@ def length_table(experiment: Experiment, systems: Sequence[System], task: str) -
     )
 
 
-def example_table(experiment: Experiment, systems: Sequence[System], task: str) -> Listing:
+def example_table(
+    experiment: Experiment,
+    systems: Sequence[System],
+    task: str,
+    split: str = "valid",
+    count: int = 4,
+) -> Listing:
     """Sentences are chosen by their place in the split, never by how a system did on them."""
-    lengths = analysis.lengths(experiment)
-    chosen = evenly_spaced([n for n, length in enumerate(lengths) if 12 <= length <= 20], 4)
-    ran = (system for system in systems if experiment.runs(system))
-    versions = {"True order": experiment.sentences("valid", task)}
-    versions |= {system.name: experiment.outputs(system, task, "valid") for system in ran}
+    lengths = map(len, experiment.sentences(split, "words"))
+    chosen = evenly_spaced([n for n, length in enumerate(lengths) if 12 <= length <= 20], count)
+    ran = [system for system in systems if experiment.runs(system)]
+    versions = {"True order": experiment.sentences(split, task)}
+    versions |= {system.name: experiment.outputs(system, task, split) for system in ran}
     return Listing(
-        f"Validation sentences of 12 to 20 words, evenly spaced in {experiment.corpus.name}. "
-        f"Brackets mark the base noun phrases. {stand_ins(experiment, systems)}",
+        f"Of 12 to 20 words, and chosen by position from {experiment.describe(split)}. "
+        f"{'Brackets mark the base noun phrases. ' * (task == 'bnps')}"
+        + stand_ins(experiment, systems),
         ["", "Model", "Sentence"],
         [
             [str(number) * (name == "True order"), name, _bracketed(sentences[n])]
