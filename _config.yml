@@ -14,11 +14,15 @@ sphinx:
   extra_extensions: [sphinx.ext.autodoc]
   local_extensions: {launch: book}
   config:
+    add_module_names: false
+    autodoc_inherit_docstrings: false
     autodoc_member_order: bysource
     autodoc_typehints: none
     bibtex_reference_style: author_year
     default_role: code
     myst_heading_anchors: 2
+    nb_code_prompt_show: Show how this is computed
+    nb_code_prompt_hide: Hide the code
     html_static_path: [book/_static]
     html_css_files: [book.css]
     html_theme_options:

@@ -17,6 +17,8 @@ ROOT = Path(__file__).parents[1]
 
 
 def run(data: Path) -> Findings:
+    if sys.platform != "linux":  # as Binder is
+        return
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     for name in PACKAGES:
         read_package(name)

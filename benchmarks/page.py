@@ -9,7 +9,7 @@ from measuring import STORED, Cost, Curve, Figure
 from projection import projected, work
 from tabulate import tabulate
 
-from wordorder.experiments.figures import GREY, as_png, look, new_figure, tidy
+from wordorder.experiments.figures import GREY, as_csv, as_png, look, new_figure, tidy
 from wordorder.text.files import write_bytes, write_lines
 
 HERE = Path(__file__).parent
@@ -77,10 +77,24 @@ def page(parts: dict[str, Any]) -> str:
     ).rstrip()
 
 
+def curves(parts: dict[str, Any]) -> list[Curve]:
+    return [Curve(**curve) for stored in parts.values() for curve in stored.get("curves", [])]
+
+
+def picture_data(parts: dict[str, Any]) -> str:
+    return as_csv(
+        [
+            {"system": curve.what, "against": curve.against, "size": size, "seconds": seconds}
+            for curve in curves(parts)
+            for size, seconds in zip(curve.sizes, curve.seconds, strict=True)
+        ]
+    )
+
+
 def picture(parts: dict[str, Any]) -> bytes:
     figure = new_figure(9, 3.2)
     panels = dict(zip(AXES, figure.subplots(1, len(AXES)), strict=True))
-    for curve in (Curve(**c) for stored in parts.values() for c in stored.get("curves", [])):
+    for curve in curves(parts):
         panel, (*_, size), (*_, seconds) = panels[curve.against], curve.sizes, curve.seconds
         panel.loglog(curve.sizes, curve.seconds, label=curve.what, **look(curve.what))
         panel.loglog(curve.sizes, [seconds * n / size for n in curve.sizes], ":", color=GREY)
@@ -96,3 +110,4 @@ def picture(parts: dict[str, Any]) -> bytes:
 if __name__ == "__main__":
     write_lines(PAGE, [page(stored_parts())])
     write_bytes(PICTURE, [picture(stored_parts())])
+    write_lines(PICTURE.with_suffix(".csv"), picture_data(stored_parts()).splitlines())

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from measuring import FORMAT, STORED
 
-#: Each is a module here. The last runs only where there is a GPU.
+#: Each is a module here. The last two run only on Linux, and only where there is a GPU.
 PARTS = (
     "ngram",
     "files",

@@ -38,8 +38,8 @@ def write_into(notebook: Path, repository: str) -> None:
     content = json.loads(notebook.read_bytes())
     cells = content["cells"]
     if cells[1]["id"] != "install":
-        empty = {"cell_type": "code", "execution_count": None, "outputs": []}
-        cells.insert(1, {**empty, "id": "install", "metadata": {"tags": ["remove-cell"]}})
+        cells.insert(1, {"cell_type": "code", "execution_count": None, "outputs": []})
+        cells[1] |= {"id": "install", "metadata": {"tags": ["remove-cell"]}}
     cells[1]["source"] = install_cell(notebook, repository).splitlines(keepends=True)
     scratch = notebook.with_name(f".partial-{notebook.name}")
     text = json.dumps(content, indent=1, sort_keys=True, ensure_ascii=False)

@@ -55,7 +55,14 @@ def open_the_source(app: Any, page: str, template: str, context: Any, doctree: A
             button["url"] = url.replace("/blob/main/", f"/blob/{COLAB_BRANCH}/")
 
 
+def drop_thebe(app: Any, page: str, template: str, context: Any, doctree: Any) -> None:
+    """We launch nothing by Thebe, and Jupyter Book adds its script twice, which is an error."""
+    scripts = context["script_files"]
+    scripts[:] = [s for s in scripts if "thebe" not in f"{s.filename}{s.attributes}".lower()]
+
+
 def setup(app: Any) -> dict[str, bool]:
     app.connect("config-inited", add_buttons, priority=100)
     app.connect("html-page-context", open_the_source, priority=900)
+    app.connect("html-page-context", drop_thebe)
     return {"parallel_read_safe": True}

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -23,7 +24,7 @@ FAULTS = """async () => {
     const all = selector => [...document.querySelectorAll(selector)];
     return [
         ...all('img').filter(e => !e.naturalWidth).map(e => 'image: ' + e.src.slice(-40)),
-        ...all('article img').filter(e => !e.alt.includes(' ')).map(e => 'alt: ' + e.src.slice(-40)),
+        ...all('article img').filter(e => !e.alt.includes(' ')).map(e => 'alt: ' + e.alt),
         ...all('.math').filter(e => !e.querySelector('mjx-container')
             || e.querySelector('mjx-merror, [style*="color: red"]'))
             .map(e => 'formula: ' + e.textContent),
@@ -50,7 +51,7 @@ def tab(tmp_path_factory):
 
     with sync_playwright() as playwright:
         tab = playwright.chromium.launch(executable_path=CHROMIUM).new_page(viewport=DESKTOP)
-        tab.route("http*://**", answer)
+        tab.route(re.compile("^http"), answer)
         yield tab
 
 
@@ -110,7 +111,8 @@ def test_the_book_is_whole_and_its_buttons_work(tab, tmp_path):
     book = tmp_path / "_build/html/book"
     pages = sorted(book.rglob("*.html"))
     assert len(pages) == (ROOT / "_toc.yml").read_text().count("book/")
-    assert faults_of(tab, pages) == []
+    faults = faults_of(tab, pages)
+    assert not faults, "\n".join(map(str, faults))
 
     tab.goto((book / "executed/algorithm.html").as_uri())
     assert tab.eval_on_selector_all(".dropdown-launch-buttons a", "x => x.map(e => e.href)") == [

@@ -4,14 +4,6 @@ from wordorder.experiments.analysis import tagging_accuracy
 from wordorder.experiments.beam_picture import plot_beams, step_through
 from wordorder.experiments.cost_tables import ordering_time_table, training_time_table
 from wordorder.experiments.data import Data
-from wordorder.experiments.display import (
-    describe_claim,
-    describe_gap,
-    describe_settings,
-    say,
-    say_if_small,
-    show_source,
-)
 from wordorder.experiments.error_analysis import (
     ShortBags,
     error_table,
@@ -146,6 +138,15 @@ from wordorder.experiments.verdicts import (
     show_findings,
     verdict_table,
 )
+from wordorder.experiments.wording import (
+    describe_claim,
+    describe_gap,
+    describe_settings,
+    say,
+    say_if_small,
+    show_source,
+)
+from wordorder.text.escaping import for_markdown
 
 __all__ = [
     "BASELINES",
@@ -201,6 +202,7 @@ __all__ = [
     "example_table",
     "extra_text_table",
     "fiction_table",
+    "for_markdown",
     "future_table",
     "gain_table",
     "kenlm_table",

@@ -8,9 +8,10 @@ from typing import Any
 
 from wordorder.corpora.corpus import evenly_spaced
 from wordorder.errors import InputError
-from wordorder.experiments.display import Listing, say
+from wordorder.experiments.display import Listing
 from wordorder.experiments.experiment import Experiment
 from wordorder.experiments.models import NGram
+from wordorder.experiments.wording import say
 from wordorder.lm.protocol import word_log_probs
 from wordorder.systems.api import order_many
 from wordorder.systems.evaluation import bleu

@@ -113,7 +113,12 @@ def plot_gain_by_freedom(languages: Languages, syntactic: System, rivals: Sequen
             x, each = languages.freedom[name], languages.each[name]
             panel.plot([x, x], [gap.low, gap.high], color=colour, lw=1.2)
             panel.plot(x, gap.value, **look(rival.model.name()))
-            place = {"xytext": (0, 3), "textcoords": "offset points", "ha": "center"}
+            place = {
+                "xytext": (0, 3),
+                "textcoords": "offset points",
+                "ha": "center",
+                "va": "bottom",
+            }
             panel.annotate(name, (x, gap.high), rotation=90, fontsize=8, **place)
             pair = f"{syntactic.name} - {rival.name}"
             each.record([each.score("language-gains", pair, TASK, SPLIT, "bleu_gain", gap)])
@@ -121,7 +126,7 @@ def plot_gain_by_freedom(languages: Languages, syntactic: System, rivals: Sequen
                 {"language": name, "freedom": x, "systems": pair, **with_interval("bleu_gain", gap)}
             )
         panel.axhline(0, color=GREY, lw=1)
-        panel.margins(0.1, 0.25)
+        panel.margins(0.1, 0.3)
         tidy(panel, title=f"Against {rival.name}", xlabel="Freedom of word order, bits")
     figure.axes[0].set_ylabel("BLEU gained with syntax")
     show(

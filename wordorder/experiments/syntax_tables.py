@@ -111,12 +111,13 @@ def example_table(
     versions = {"True order": experiment.sentences(split, task)}
     versions |= {system.name: experiment.outputs(system, task, split) for system in ran}
     return Listing(
-        f"Of 12 to 20 words, and chosen by position from {experiment.describe(split)}. "
+        f"{'A sentence' if count == 1 else 'Sentences'} of 12 to 20 words, chosen by position from "
+        f"{experiment.describe(split)}. "
         f"{'Brackets mark the base noun phrases. ' * (task == 'bnps')}"
         + stand_ins(experiment, systems),
         ["", "Model", "Sentence"],
         [
-            [str(number) * (name == "True order"), name, _bracketed(sentences[n])]
+            [str(number) * (name == "True order" and count > 1), name, _bracketed(sentences[n])]
             for number, n in enumerate(chosen, 1)
             for name, sentences in versions.items()
         ],

@@ -133,8 +133,8 @@ def plot_penalty_sweep(study: VectorStudy) -> None:
         scores = {m: accuracy(study, m, test) for m in (*sweep, SGNS, UNRETROFITTED)}
         curve = [scores[method] for method in sweep]
         plot_with_band(panel, places, curve, label="Pointer, from SGNS", **look("Pointer"))
-        for method, style, name in ((SGNS, "--", "SGNS"), (UNRETROFITTED, ":", "Pointer")):
-            panel.axhline(scores[method].value, ls=style, color=COLOURS[name], label=method.name)
+        for method, style, like in ((SGNS, "--", "SGNS"), (UNRETROFITTED, ":", "Pointer")):
+            panel.axhline(scores[method].value, ls=style, color=COLOURS[like], label=method.name)
         points += (
             {"text": study.text.name, "method": m.name, "test": test}
             | with_interval("accuracy", score)

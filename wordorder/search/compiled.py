@@ -4,8 +4,6 @@ The reference makes every candidate and keeps K. Here each hypothesis offers onl
 untried phrase, and a tournament takes the best offer K times, so most candidates are never made.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,27 +48,6 @@ class Offers(NamedTuple):
     end: NDArray[np.uint32]
     groups: Integers  # the phrases of length n have the places groups[n] up to groups[n + 1]
     seen: Integers  # an open hash table of the futures already in the beam being filled
-
-
-def on_threads(
-    search_one: Callable[[Problem], list[Found]],
-    problems: Sequence[Problem],
-    beam: int,
-    jobs: int | None,
-) -> Iterator[list[Found]]:
-    """Search on `jobs` threads, by default one a core. The compiled code releases the GIL."""
-    if jobs == 1 or len(problems) <= 1:
-        yield from map(search_one, problems)
-        return
-    from joblib import cpu_count  # unlike os.cpu_count, it respects a container's limit
-
-    def search_block(start: int) -> list[list[Found]]:
-        return list(map(search_one, problems[start : start + block]))
-
-    block = max(1, min(2**12 // beam, len(problems) // 16))
-    with ThreadPoolExecutor(jobs or cpu_count()) as threads:
-        for found in threads.map(search_block, range(0, len(problems), block)):
-            yield from found
 
 
 def search(model: NGramModel, problem: Problem, settings: Settings) -> list[Found]:

@@ -19,6 +19,7 @@ from wordorder.search.problem import Found, Problem, Settings
 from wordorder.search.single_beam import WholePhrases
 from wordorder.systems.items import deal, indices_of, warn_of_mismatch
 from wordorder.systems.orderer import Options, Permutation, check_memory
+from wordorder.systems.threads import on_threads
 from wordorder.text.bags import Bag
 
 
@@ -58,7 +59,7 @@ class BeamOrderer:
             return [exact.search(model, problem, settings, found[0])] if options.exact else found
 
         if isinstance(model, NGramModel) and not options.exact:
-            return compiled.on_threads(search_one, problems, settings.beam, options.jobs)
+            return on_threads(search_one, problems, options.jobs, at_once=2**12 // settings.beam)
         return map(search_one, problems)
 
     def check(self, problem: Problem, settings: Settings, line: int) -> None:

@@ -49,4 +49,4 @@ def _shade(label: str, score: float) -> float:
 
 
 def _number(score: float) -> str:
-    return f"{score:.1f}".replace("-", "−")
+    return f"{score:z.1f}".replace("-", "−")

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from functools import cache, partial
 from pathlib import Path
@@ -21,6 +20,7 @@ from wordorder.syntax.settings import SyntaxSettings
 from wordorder.systems.folder import Manifest, check_destination, check_digest, save_model
 from wordorder.systems.items import deal, indices_of, warn_of_mismatch
 from wordorder.systems.orderer import Options, Permutation, check_memory
+from wordorder.systems.threads import on_threads
 from wordorder.text.bags import Bag
 from wordorder.text.files import replacing
 from wordorder.text.vocabulary import Vocabulary
@@ -32,8 +32,6 @@ class SyntaxOrderer:
         self.vocabulary = Vocabulary({*linearizer.words, *linearizer.tagged}, placeholders=False)
 
     def order(self, bags: Sequence[Bag], options: Options) -> Iterator[list[Permutation]]:
-        from joblib import cpu_count
-
         if options.future == "unigram":
             raise InputError("a syntactic model has no future cost")
         linearizer = self.linearizer
@@ -52,8 +50,7 @@ class SyntaxOrderer:
             found = linearizer.search(task, options.beam, options.n_best)
             return [Permutation(indices_of(d.order, copies), *d[1:]) for d in found]
 
-        with ThreadPoolExecutor(options.jobs or cpu_count()) as threads:
-            yield from threads.map(order_one, bags)
+        yield from on_threads(order_one, bags, options.jobs)
 
 
 def train(
