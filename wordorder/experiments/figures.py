@@ -112,8 +112,10 @@ def captioned(name: str, caption: str, points: Sequence[Point]) -> str:
 
 def show(figure: "Figure", name: str, points: Sequence[Point], *, alt: str, caption: str) -> None:
     """Display a figure, its caption, and a link to its `points` as the file `name`.csv."""
-    from IPython.display import Image, display
+    from IPython.display import display
 
-    display(Image(as_png(figure), alt=alt))
+    # Not IPython's Image, which on Colab is too old to take `alt`.
+    image = {"image/png": b64encode(as_png(figure)).decode(), "text/plain": alt}
+    display(image, raw=True, metadata={"image/png": {"alt": alt}})
     html = as_plain_html(captioned(name, caption, points))
     display({"text/html": html, "text/plain": caption.strip()}, raw=True)
