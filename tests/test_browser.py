@@ -28,6 +28,8 @@ FAULTS = """async () => {
         ...all('.math').filter(e => !e.querySelector('mjx-container')
             || e.querySelector('mjx-merror, [style*="color: red"]'))
             .map(e => 'formula: ' + e.textContent),
+        ...all('div.math > mjx-container').filter(e => e.offsetWidth > e.parentNode.offsetWidth)
+            .map(e => 'clipped: ' + e.textContent),
     ];
 }"""
 
@@ -95,10 +97,11 @@ def test_each_kind_of_fault_is_found(tab, tmp_path):
         '<script src="https://cdn.jsdelivr.net/npm/mathjax@3/es5/tex-mml-chtml.js"></script>'
         r'<article><img src="no.png"><a href="no.html">a</a><a href="#no">b</a><p class="math">'
         r'\(\nonsense\)</p><p class="math">\(x^\)</p><p class="math">\(x\)</p>'
+        r'<div class="math" style="width: 9px">\[x + y \tag{1}\]</div>'
         '<p style="width: 900px">c</p><script>no()</script></article>'
     )
     kinds = sorted(fault.split(":")[0] for _, fault in faults_of(tab, [page]))
-    assert " ".join(kinds) == "alt formula formula image link link request script width"
+    assert " ".join(kinds) == "alt clipped formula formula image link link request script width"
 
 
 def test_the_book_is_whole_and_its_buttons_work(tab, tmp_path):

@@ -28,6 +28,8 @@ TASK, SPLIT = "words", "test"
 
 @dataclass
 class Languages:
+    """An experiment for each of the profile's languages, on treebanks cut to one size."""
+
     experiment: Experiment
 
     @cached_property

@@ -57,6 +57,8 @@ def _at(beam: int | None) -> str:
 
 @dataclass(frozen=True)
 class NGram(Model):
+    """A Kneser-Ney model of the training text."""
+
     order: int = 5
     markers: bool = True  # False to learn from the words alone, whatever the task
 
