@@ -25,6 +25,14 @@ USER_CACHE = cache_folder()
 Outcome = namedtuple("Outcome", "status out err")
 
 
+def python_cells(name):
+    """A notebook's code, but for the install cell, which only IPython can read."""
+    import nbformat  # the GPU tests must run without Jupyter
+
+    cells = nbformat.read(ROOT / "notebooks" / f"{name}.ipynb", 4).cells
+    return [cell for cell in cells if cell.cell_type == "code" and cell.id != "install"]
+
+
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
     os.environ["WORDORDER_CACHE"] = str(tmp_path_factory.mktemp("cache"))

@@ -2,9 +2,8 @@
 
 import re
 
-import nbformat
 import pytest
-from conftest import ROOT, toy_sentences
+from conftest import ROOT, python_cells, toy_sentences
 from toy_treebank import write_treebank
 from toy_trees import as_conll, toy_trees
 
@@ -19,9 +18,8 @@ def run(name, monkeypatch, **parameters):
     """Only if it has all the `parameters`."""
     names = {}
     monkeypatch.setattr("__main__.build", lambda: names["build"](), raising=False)
-    for cell in nbformat.read(ROOT / "notebooks" / f"{name}.ipynb", 4).cells:
-        if cell.cell_type == "code":
-            exec(cell.source, names)
+    for cell in python_cells(name):
+        exec(cell.source, names)
         if "parameters" in cell.metadata.get("tags", []):
             if not parameters.keys() <= names.keys():
                 return

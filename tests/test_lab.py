@@ -1,8 +1,7 @@
 """The quick book runs the solutions. Here, the lab's checks must catch what students get wrong."""
 
-import nbformat
 import pytest
-from conftest import ROOT
+from conftest import python_cells
 
 import wordorder
 
@@ -10,8 +9,8 @@ import wordorder
 @pytest.fixture(scope="module")
 def names(raw_data):
     defined = {}
-    for cell in nbformat.read(ROOT / "notebooks/lab.ipynb", 4).cells:
-        if cell.cell_type == "code" and "lab.race" not in cell.source:
+    for cell in python_cells("lab"):
+        if "lab.race" not in cell.source:
             exec(cell.source, defined)
     return defined
 
