@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import torch
-from torch import Tensor, sigmoid, tanh
+from torch import Tensor, sigmoid
 
 from wordorder.lm.lstm_network import LSTMNetwork
 from wordorder.lm.neural import WordModel
@@ -48,15 +48,20 @@ class LSTMModel(WordModel):
         return start
 
     def advance(self, states: Tensor, words: Any) -> Tensor:
+        return self._step(states, slice(None), torch.as_tensor(words, device=self.device))
+
+    def branch(self, states: Tensor, parents: Tensor, words: Tensor) -> Tensor:
+        """U h is the costly part of a step, and does not depend on the word."""
+        distinct, parent = torch.unique(parents, return_inverse=True)
+        return self._step(states[distinct], parent, words)
+
+    def _step(self, states: Tensor, parent: Tensor | slice, words: Tensor) -> Tensor:
         vectors = torch.split(states, self.size, dim=1)
         new: list[Tensor] = []
         for (W, U, b), c, h in zip(self.layers, vectors[::2], vectors[1::2], strict=True):
-            if new:
-                gates = affine(new[-1], W, b)
-            else:
-                gates = self.word_gates.index_select(0, torch.as_tensor(words, device=self.device))
-            i, f, g, o = gates.add_(affine(h, U)).chunk(4, dim=1)
-            c = sigmoid(f) * c + sigmoid(i) * tanh(g)
+            gates = affine(new[-1], W, b) if new else self.word_gates.index_select(0, words)
+            i, f, g, o = gates.add_(affine(h, U)[parent]).chunk(4, dim=1)
+            c = sigmoid(f) * c[parent] + sigmoid(i) * tanh(g)
             new += [c, sigmoid(o) * tanh(c)]
         return torch.cat(new, dim=1)
 
@@ -71,6 +76,11 @@ class LSTMModel(WordModel):
         (words,), place = torch.where(kept), kept.cumsum(0) - 1
         E, b = self.network.output.index_select(0, words), self.network.bias[words]
         return log_softmax(E, states[:, -self.size :], b, place[candidates])
+
+
+def tanh(x: Tensor) -> Tensor:
+    """PyTorch's own takes seven times as long as its sigmoid on AMD's processors."""
+    return (2 * x).sigmoid_().mul_(2).sub_(1)
 
 
 def log_softmax(E: Tensor, top: Tensor, b: Tensor, words: Tensor) -> Tensor:

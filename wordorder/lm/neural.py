@@ -35,6 +35,10 @@ class NeuralModel(LanguageModel):
     @abstractmethod
     def log_probs(self, states: Tensor, candidates: Any) -> Tensor: ...
 
+    def branch(self, states: Tensor, parents: Tensor, words: Tensor) -> Tensor:
+        """State ``parents[n]`` after ``words[n]``. A model may share work between siblings."""
+        return self.advance(states[parents], words)
+
     def bounds(self, states: Tensor, candidates: Tensor) -> Tensor:
         """No less than `log_probs`. Worth asking for only if the model `has_cheap_bounds`."""
         return self.log_probs(states, candidates)

@@ -23,8 +23,10 @@ def affine(x: Tensor, W: Tensor, b: Tensor | None = None) -> Tensor:
 
 @cache
 def _onednn_is_faster() -> bool:
-    """PyTorch's default, MKL, is the faster on Intel's processors, and half as fast on AMD's."""
-    return HAS_ONEDNN and "Intel" not in torch.cpu.get_capabilities().get("cpu_name", "")
+    """PyTorch's default, MKL, is the faster unless it passes over a processor's AVX-512, as it
+    does on AMD's."""
+    is_intel = "Intel" in torch.cpu.get_capabilities().get("cpu_name", "")
+    return HAS_ONEDNN and not is_intel and torch.backends.cpu.get_cpu_capability() == "AVX512"
 
 
 class Packed(torch.nn.Module):

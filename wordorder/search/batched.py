@@ -43,10 +43,10 @@ class _Beams:
         start, rows = model.start([problem.bag for problem in problems]), S * self.ring * K
         self.state = start.new_empty(rows, start.shape[1])
         self.remaining = x.counts.new_zeros(rows, P)
-        self.exact = Ceilings(x, self.state, model.advance, model.log_probs)
+        self.exact = Ceilings(x, self.state, model.branch, model.log_probs)
         self.rough = None
         if model.has_cheap_bounds:
-            self.rough = Ceilings(x, self.state, model.advance, model.bounds)
+            self.rough = Ceilings(x, self.state, model.branch, model.bounds)
         self.chosen = x.words.new_zeros(S, int(x.sentence_length.max()) + 1, K)  # k × P + p
         self.scores = x.last_cost.new_full((S, K), -inf)
 
@@ -75,7 +75,7 @@ class _Beams:
         s, k = torch.where((rank > -inf) & (x.sentence_length > j)[:, None])
         cell = cells[s, self.chosen[s, j, k]]
         parent, p = cell // P, cell % P
-        state = self.model.advance(self.state[parent], x.words[s, p, 0])
+        state = self.model.branch(self.state, parent, x.words[s, p, 0])
         for d in range(1, self.ring - 1):
             if not len(longer := torch.where(x.length[s, p] > d)[0]):
                 break

@@ -16,7 +16,8 @@ from wordorder.search.padded import PaddedProblems
 #: The most bytes of states that phrases in the middle of being scored may hold.
 PHRASE_BYTES = {"cpu": 2**25, "cuda": 2**30}
 
-Step = Callable[[Tensor, Tensor], Tensor]
+Branch = Callable[[Tensor, Tensor, Tensor], Tensor]
+Score = Callable[[Tensor, Tensor], Tensor]
 
 
 class Candidates(NamedTuple):
@@ -33,8 +34,8 @@ class Candidates(NamedTuple):
 class Ceilings:
     """`state` is the hypotheses' states. `score` gives log-probabilities, or bounds above them."""
 
-    def __init__(self, x: PaddedProblems, state: Tensor, advance: Step, score: Step) -> None:
-        self.x, self.state, self.advance, self.score = x, state, advance, score
+    def __init__(self, x: PaddedProblems, state: Tensor, branch: Branch, score: Score) -> None:
+        self.x, self.state, self.branch, self.score = x, state, branch, score
         shape = len(state), x.words.shape[1]
         self.value = x.last_cost.new_full(shape, -inf)  # -inf where no copy remains
         self.unscored = x.counts.new_zeros(shape)  # the words that the ceiling leaves out
@@ -68,9 +69,10 @@ class Ceilings:
             one = torch.empty_like(nodes).scatter_(
                 0, node_of, torch.arange(len(s), device=s.device)
             )
-            state = state[row[one]]
             if d:
-                state = self.advance(state, x.words[s[one], cell[one] % P, d - 1])
+                state = self.branch(state, row[one], x.words[s[one], cell[one] % P, d - 1])
+            else:
+                state = state[row[one]]
 
             # Word d + 1 may have been scored already, for a phrase of another length.
             words = x.length[s[one], cell[one] % P] + beam.ends_here[s[one]]
