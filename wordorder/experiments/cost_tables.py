@@ -1,7 +1,7 @@
 """The tables of how long things take."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,6 +14,7 @@ from wordorder.experiments.scores import Score
 from wordorder.experiments.store import Recipe, Result
 from wordorder.experiments.systems import System
 from wordorder.experiments.tables import TASK_NAMES, beam_list, recorded
+from wordorder.text.keys import parameters_of
 from wordorder.training.devices import choose_device
 
 
@@ -82,5 +83,5 @@ def epoch_time(experiment: Experiment) -> Result:
             lstm.train(line, line, Path(folder), once, device)  # PyTorch is slow the first time
             return Result.of(lambda: lstm.train(text, line, Path(folder), once, device))
 
-    recipe = Recipe("epoch-time", 1, asdict(once), (experiment.corpus.digest,))
+    recipe = Recipe("epoch-time", 1, parameters_of(once), (experiment.corpus.digest,))
     return experiment.store.result("epoch-times", recipe, run)

@@ -11,6 +11,7 @@ from wordorder.lm.lstm_settings import LSTMSettings
 from wordorder.syntax.settings import SyntaxSettings
 from wordorder.systems import ngram, syntax
 from wordorder.text.bags import tokens_of
+from wordorder.text.keys import parameters_of
 from wordorder.training.devices import choose_device
 
 if TYPE_CHECKING:
@@ -94,7 +95,7 @@ class LSTM(Model):
 
     def recipe(self, experiment: "Experiment", task: str) -> Recipe:
         text = experiment.extra_text.recipe.key if self.extra else experiment.corpus.digest
-        parameters = {"task": task, **asdict(self.settings(experiment))}
+        parameters = {"task": task, **parameters_of(self.settings(experiment))}
         if parameters["sampled_words"] is None:
             del parameters["sampled_words"]
         return Recipe(f"lstm{'-gw' * self.extra}-{task}", 1, parameters, (text,))

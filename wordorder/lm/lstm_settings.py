@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from wordorder.text.keys import added
 from wordorder.training.schedule import Schedule, batch_tokens_for
 
 
@@ -30,6 +31,7 @@ class LSTMSettings:
     #: Before those, estimate the softmax from a sample of about this many words.
     sampled_words: int | None = None
     seed: int = 0
+    rounded: bool = added(False)  # whether the trained matrices are saved in 8 bits
 
     def for_text_of(self, tokens: int) -> "LSTMSettings":
         return replace(self, batch_tokens=batch_tokens_for(tokens, self.batch_tokens))

@@ -27,7 +27,9 @@ def train(
     kind = StreamObjective if settings.stream_steps else SentenceObjective
     build = partial(kind, text, valid, settings, extra)
     digest = f"{text.digest} {valid.digest} {extra}"
-    return train_network(build, "lstm", settings, text.counts(), digest, folder, device)
+    return train_network(
+        build, "lstm", settings, text.counts(), digest, folder, device, in_8_bits=settings.rounded
+    )
 
 
 def load(file: Path, manifest: Manifest, device: torch.device) -> LSTMModel:

@@ -12,11 +12,33 @@ from safetensors.torch import save
 from wordorder.errors import ModelError
 from wordorder.text.files import replacing
 
+#: Ends the name of the tensor that holds the step of each row of a rounded matrix.
+STEP = ".step"
+
 
 def distinct_tensors(network: torch.nn.Module) -> dict[str, torch.Tensor]:
     """The network's state, with a tensor that has several names under the first only."""
     first_names = dict(network.named_parameters()) | dict(network.named_buffers())
     return {name: t for name, t in network.state_dict().items() if name in first_names}
+
+
+def rounded(weights: Mapping[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+    """Each matrix in 8 bits: a row becomes whole multiples, −127 to 127, of its own step."""
+    stored = dict(weights)
+    for name, W in weights.items():
+        if W.dim() == 2:
+            step = W.abs().amax(dim=1, keepdim=True).clamp(min=1e-30) / 127
+            stored |= {name: (W / step).round().to(torch.int8), name + STEP: step}
+    return stored
+
+
+def expanded(stored: Mapping[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+    """The weights that were stored, rounded or not, as floating-point numbers."""
+    return {
+        name: W * stored[name + STEP] if W.dtype == torch.int8 else W
+        for name, W in stored.items()
+        if not name.endswith(STEP)
+    }
 
 
 def restore(network: torch.nn.Module, weights: Mapping[str, torch.Tensor]) -> None:
