@@ -10,7 +10,7 @@ from torch.profiler import ProfilerActivity, profile
 import wordorder
 from wordorder.corpora.corpus import evenly_spaced
 from wordorder.experiments import TASK_NAMES
-from wordorder.systems.beam_orderer import BeamOrderer
+from wordorder.systems.orderers.beam import BeamOrderer
 from wordorder.text.files import read_lines, write_lines
 
 PRODUCTS = {"aten::mm", "aten::addmm", "aten::mkldnn_linear"}

@@ -13,7 +13,7 @@ from wordorder.corpora.corpus import evenly_spaced
 from wordorder.experiments import TASK_NAMES
 from wordorder.search import compiled
 from wordorder.search.problem import Settings
-from wordorder.systems.beam_orderer import problem_for
+from wordorder.systems.orderers.beam import problem_for
 from wordorder.text.bags import parse_all
 from wordorder.text.files import read_lines
 

@@ -14,8 +14,8 @@ from wordorder.corpora.corpus import evenly_spaced
 from wordorder.embeddings.methods import learn
 from wordorder.embeddings.settings import PAPER_METHODS
 from wordorder.experiments import TASK_NAMES
-from wordorder.lm.lstm_settings import PAPER
-from wordorder.systems import lstm
+from wordorder.lm.lstm.settings import PAPER
+from wordorder.systems.saved import lstm
 from wordorder.text.files import read_lines
 from wordorder.text.training_text import numbered_alike
 

@@ -13,8 +13,8 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForCausalLM
 
 import wordorder
-from wordorder.lm.prefix_cache import Prefix
-from wordorder.systems.pretrained import CausalOrderer
+from wordorder.lm.transformer.prefix_cache import Prefix
+from wordorder.systems.orderers.pretrained import CausalOrderer
 from wordorder.text.files import read_lines
 
 NAME, BEAM, WORDS, SENTENCES = "openai-community/gpt2", 16, 12, 8

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wordorder.embeddings.settings import PAPER_METHODS
 from wordorder.experiments import TASK_NAMES, scores
-from wordorder.lm.lstm_settings import PAPER
+from wordorder.lm.lstm.settings import PAPER
 from wordorder.syntax.settings import SyntaxSettings
 
 EXTRA_SENTENCES, WIKIPEDIA_WORDS = 900_000, 1.2e9

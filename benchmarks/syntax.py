@@ -10,11 +10,11 @@ from measuring import Figure, Findings, Rate
 
 import wordorder
 from wordorder.corpora.open_wsj import OPEN_WSJ
-from wordorder.corpora.trees import collapsed, projective
+from wordorder.corpora.treebanks.trees import collapsed, projective
 from wordorder.syntax.linearizer import Linearizer
 from wordorder.syntax.perceptron import Perceptron
 from wordorder.syntax.settings import SyntaxSettings
-from wordorder.systems.syntax import SyntaxOrderer
+from wordorder.systems.saved.syntax import SyntaxOrderer
 
 
 def run(data: Path) -> Findings:

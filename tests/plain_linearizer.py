@@ -3,7 +3,7 @@
 import math
 from collections import Counter, namedtuple
 
-from wordorder.lm.trie import transition
+from wordorder.lm.ngram.trie import transition
 from wordorder.syntax.templates import LINEARIZING
 from wordorder.text.vocabulary import START_ID
 

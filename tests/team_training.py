@@ -15,9 +15,9 @@ from wordorder.cli import main
 from wordorder.embeddings.methods import learn
 from wordorder.embeddings.settings import LanguageModelSettings, PointerSettings
 from wordorder.embeddings.text import BlockText
-from wordorder.lm.lstm_settings import Architecture, LSTMSettings
-from wordorder.lm.seq2seq_settings import Seq2SeqSettings
-from wordorder.systems import lstm, pointer, seq2seq
+from wordorder.lm.lstm.settings import Architecture, LSTMSettings
+from wordorder.lm.transformer.seq2seq_settings import Seq2SeqSettings
+from wordorder.systems.saved import lstm, pointer, seq2seq
 from wordorder.text.bags import parse_all
 from wordorder.text.numbered import NumberedText
 from wordorder.text.vocabulary import Vocabulary, frequent_words

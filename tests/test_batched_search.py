@@ -11,15 +11,15 @@ from hypothesis import strategies as st
 
 import wordorder
 from wordorder.lm import products
-from wordorder.lm.lstm import LSTMModel
-from wordorder.lm.lstm_network import LSTMNetwork
-from wordorder.lm.lstm_settings import Architecture
+from wordorder.lm.lstm.model import LSTMModel
+from wordorder.lm.lstm.network import LSTMNetwork
+from wordorder.lm.lstm.settings import Architecture
 from wordorder.lm.neural import Average
 from wordorder.search import batched, ceilings, padded, reference
 from wordorder.search.future import FutureCost
 from wordorder.search.problem import Problem, Settings
-from wordorder.systems.beam_orderer import problem_for
-from wordorder.systems.neural_orderer import NeuralOrderer
+from wordorder.systems.orderers.beam import problem_for
+from wordorder.systems.orderers.neural import NeuralOrderer
 from wordorder.text.bags import parse
 
 pytestmark = pytest.mark.filterwarnings("ignore::wordorder.WordOrderWarning")

@@ -7,8 +7,8 @@ import pytest
 from conftest import assert_refused
 
 import wordorder
-from wordorder.corpora.base_nps import from_chunks, from_trees
 from wordorder.corpora.nltk_data import read_package
+from wordorder.corpora.treebanks.base_nps import from_chunks, from_trees
 from wordorder.text.bags import line_of
 from wordorder.text.files import cache_folder
 

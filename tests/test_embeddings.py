@@ -14,9 +14,9 @@ from gensim.models import KeyedVectors
 from torch.nn.functional import logsigmoid
 
 import wordorder
-from wordorder.embeddings import glove, sgns, windows
 from wordorder.embeddings import text as text_module
-from wordorder.embeddings.language_model import LanguageModelObjective
+from wordorder.embeddings.baselines import glove, sgns, windows
+from wordorder.embeddings.baselines.language_model import LanguageModelObjective
 from wordorder.embeddings.settings import METHODS, LanguageModelSettings, WindowSettings
 from wordorder.embeddings.text import BlockText, preprocessed, write_blocks
 from wordorder.text.vocabulary import END_ID

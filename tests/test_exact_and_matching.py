@@ -12,7 +12,7 @@ from test_search import item, problem
 import wordorder
 from wordorder.search import exact, matching, pairs
 from wordorder.search.problem import Found, Settings
-from wordorder.systems.beam_orderer import problem_of
+from wordorder.systems.orderers.beam import problem_of
 from wordorder.text.bags import parse
 
 pytestmark = pytest.mark.filterwarnings("ignore::wordorder.WordOrderWarning")

@@ -16,18 +16,18 @@ from test_own_corpus import CONLLU
 from test_treebank import LOSING
 
 import wordorder
-from wordorder.corpora.base_nps import drop_as_the_authors_did, items_of
-from wordorder.corpora.brackets import read_brackets
-from wordorder.corpora.conll import read_sentences
 from wordorder.corpora.folder import of_dependencies
-from wordorder.corpora.head_rules import by_head_rules
-from wordorder.corpora.trees import collapsed, projective
-from wordorder.embeddings.analogy import read_questions
+from wordorder.corpora.treebanks.base_nps import drop_as_the_authors_did, items_of
+from wordorder.corpora.treebanks.brackets import read_brackets
+from wordorder.corpora.treebanks.conll import read_sentences
+from wordorder.corpora.treebanks.head_rules import by_head_rules
+from wordorder.corpora.treebanks.trees import collapsed, projective
+from wordorder.embeddings.evaluation.analogy import read_questions
 from wordorder.experiments.scores import read_scores
 from wordorder.experiments.store import read_result
-from wordorder.lm.arpa import read_arpa
-from wordorder.lm.trie import build_trie
-from wordorder.systems.folder import read_manifest
+from wordorder.lm.ngram.arpa import read_arpa
+from wordorder.lm.ngram.trie import build_trie
+from wordorder.systems.saved.folder import read_manifest
 from wordorder.text.bags import line_of, parse, read_bags, words_of
 from wordorder.text.everyday import Notation
 from wordorder.text.files import read_lines

@@ -5,8 +5,8 @@ import pytest
 from conftest import toy_sentences, train_quietly
 
 import wordorder
-from wordorder.lm import arpa_writing
-from wordorder.lm.arpa import Arpa, NGrams
+from wordorder.lm.ngram import arpa_writing
+from wordorder.lm.ngram.arpa import Arpa, NGrams
 from wordorder.lm.sentences import Sentences
 from wordorder.text import numbered, training_text
 from wordorder.text.files import cache_folder

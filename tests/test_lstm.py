@@ -13,8 +13,8 @@ import torch
 from conftest import assert_refused, toy_sentences
 
 import wordorder
-from wordorder.lm.lstm_settings import PAPER, LSTMSettings
-from wordorder.lm.lstm_training import SentenceObjective, StreamObjective
+from wordorder.lm.lstm.settings import PAPER, LSTMSettings
+from wordorder.lm.lstm.training import SentenceObjective, StreamObjective
 from wordorder.text.numbered import NumberedText
 from wordorder.text.vocabulary import Vocabulary
 from wordorder.training import loop
@@ -255,7 +255,7 @@ def test_the_validation_loss_is_that_of_the_saved_model(tmp_path, caplog):
 def test_a_run_begun_on_a_gpu_resumes_and_loads_anywhere(tmp_path, monkeypatch, paper):
     options = {**SMALL, "device": "cuda", "paper": paper}
     with monkeypatch.context() as patch:
-        patch.setattr("wordorder.systems.lstm.save_model", lambda *_: 1 / 0)
+        patch.setattr("wordorder.systems.saved.lstm.save_model", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             wordorder.train_lstm(TEXT, tmp_path, **options)
     wordorder.train_lstm(TEXT, tmp_path, **options)

@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import wordorder
-from wordorder.lm.kneser_ney import unigram_log_probs
+from wordorder.lm.ngram.kneser_ney import unigram_log_probs
 from wordorder.text.files import cache_folder
 
 pytestmark = pytest.mark.filterwarnings("ignore:most words")
@@ -224,7 +224,7 @@ def test_arpa_is_parsed_once_and_again_when_it_or_its_cache_changes(tmp_path, mo
     (path := tmp_path / "model.arpa").write_text(ARPA.replace("-0.3", "-0.4"))
     first = wordorder.score("a b", path)
     with monkeypatch.context() as patch:
-        patch.delattr("wordorder.lm.ngram.read_arpa")
+        patch.delattr("wordorder.lm.ngram.model.read_arpa")
         assert wordorder.score("a b", path) == first
     newest = max((cache_folder() / "tries").iterdir(), key=lambda folder: folder.stat().st_mtime)
     (newest / "word.npy").write_bytes(b"")
@@ -263,7 +263,7 @@ def test_retraining_replaces_the_model_and_nothing_else(tmp_path, monkeypatch):
     train_quietly(["a b"] * 3, tmp_path)
     (tmp_path / "notes.txt").write_text("mine")
     with monkeypatch.context() as patch:
-        patch.setattr("wordorder.systems.folder.write_lines", lambda *_: 1 / 0)
+        patch.setattr("wordorder.systems.saved.folder.write_lines", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             train_quietly(["b a"] * 3, tmp_path)
     assert wordorder.order("a b", tmp_path).text == "a b"

@@ -11,7 +11,7 @@ import pytest
 import wordorder
 from wordorder.search import compiled, reference
 from wordorder.search.problem import Settings
-from wordorder.systems.beam_orderer import problem_for
+from wordorder.systems.orderers.beam import problem_for
 from wordorder.text.bags import parse
 from wordorder.text.files import read_lines
 

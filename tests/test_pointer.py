@@ -13,13 +13,13 @@ from test_batched_search import WORDS, assert_same, item, needs_gpu, problem, wi
 
 import wordorder
 from wordorder.embeddings.methods import objective_for
-from wordorder.embeddings.pointer import PointerModel
-from wordorder.embeddings.pointer_network import PointerNetwork
+from wordorder.embeddings.pointer.model import PointerModel
+from wordorder.embeddings.pointer.network import PointerNetwork
 from wordorder.embeddings.settings import PointerSettings
 from wordorder.embeddings.text import BlockText
 from wordorder.search import batched, reference
 from wordorder.search.problem import Settings
-from wordorder.systems.neural_orderer import NeuralOrderer
+from wordorder.systems.orderers.neural import NeuralOrderer
 from wordorder.text.numbered import NumberedText
 from wordorder.text.vocabulary import END_ID, Vocabulary
 

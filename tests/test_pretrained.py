@@ -18,12 +18,12 @@ from test_batched_search import needs_gpu
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 import wordorder
-from wordorder.lm import transformer
-from wordorder.lm.causal import OPENING
-from wordorder.lm.prefix_cache import PrefixCache
+from wordorder.lm.transformer import model as transformer
+from wordorder.lm.transformer.causal import OPENING
+from wordorder.lm.transformer.prefix_cache import PrefixCache
 from wordorder.search import batched, reference
 from wordorder.search.problem import Settings
-from wordorder.systems.beam_orderer import problem_for
+from wordorder.systems.orderers.beam import problem_for
 from wordorder.text.bags import parse
 from wordorder.text.ordinary import ordinary_text
 

@@ -12,7 +12,7 @@ import wordorder
 from wordorder.search import compiled, reference
 from wordorder.search.future import FutureCost
 from wordorder.search.problem import Problem, Settings
-from wordorder.systems.beam_orderer import problem_for
+from wordorder.systems.orderers.beam import problem_for
 from wordorder.text.bags import parse
 
 pytestmark = pytest.mark.filterwarnings("ignore::wordorder.WordOrderWarning")

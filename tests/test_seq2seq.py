@@ -10,7 +10,7 @@ from transformers import BartModel
 import wordorder
 from wordorder.search import batched, reference
 from wordorder.search.problem import Settings
-from wordorder.systems.beam_orderer import problem_for
+from wordorder.systems.orderers.beam import problem_for
 from wordorder.text.bags import parse
 from wordorder.training.weights import load_tensors
 

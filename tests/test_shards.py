@@ -4,7 +4,7 @@ import pytest
 from conftest import assert_refused, toy_sentences
 
 import wordorder
-from wordorder.systems import shards
+from wordorder.systems.parallel import shards
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,7 @@ from test_lstm import fit_scripted
 
 import wordorder
 from wordorder.experiments import scores, store
-from wordorder.systems import folder
+from wordorder.systems.saved import folder
 from wordorder.training import checkpoint
 
 STORED = ROOT / "tests/stored"

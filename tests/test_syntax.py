@@ -14,7 +14,7 @@ from toy_trees import as_conll, is_projective_tree, toy_trees
 import wordorder
 from wordorder.corpora.open_wsj import OPEN_WSJ
 from wordorder.corpora.tagger import trained_tagger
-from wordorder.corpora.trees import Tree, collapsed, projective
+from wordorder.corpora.treebanks.trees import Tree, collapsed, projective
 from wordorder.syntax import beam
 from wordorder.syntax.feature_lm import held_out, no_lm
 from wordorder.syntax.lexicon import Lexicon, tag_counts, word_counts
@@ -23,7 +23,7 @@ from wordorder.syntax.parser import Parser
 from wordorder.syntax.settings import SyntaxSettings
 from wordorder.syntax.templates import FAMILIES, LINEARIZING, PARSING
 from wordorder.syntax.transitions import oracle
-from wordorder.systems.syntax import SyntaxOrderer
+from wordorder.systems.saved.syntax import SyntaxOrderer
 from wordorder.text.bags import line_of, words_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:most words")

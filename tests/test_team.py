@@ -11,8 +11,8 @@ import tiny_transformers
 import torch
 
 import wordorder
-from wordorder.systems import lstm
-from wordorder.systems.folder import read_manifest
+from wordorder.systems.saved import lstm
+from wordorder.systems.saved.folder import read_manifest
 from wordorder.training import step
 from wordorder.training.devices import choose_device
 

@@ -5,12 +5,12 @@ from conftest import assert_refused
 from toy_treebank import write_prepared, write_treebank, zgen_text
 
 import wordorder
-from wordorder.corpora.brackets import read_brackets
-from wordorder.corpora.conll import read_trees
 from wordorder.corpora.corpus import SPLITS
-from wordorder.corpora.head_rules import by_head_rules
 from wordorder.corpora.ptb import read_ptb
-from wordorder.corpora.trees import ROOT, Tree, collapsed
+from wordorder.corpora.treebanks.brackets import read_brackets
+from wordorder.corpora.treebanks.conll import read_trees
+from wordorder.corpora.treebanks.head_rules import by_head_rules
+from wordorder.corpora.treebanks.trees import ROOT, Tree, collapsed
 from wordorder.experiments import Data, Experiment, check_table, sample_table
 from wordorder.text.bags import line_of
 

@@ -9,9 +9,9 @@ from conftest import assert_refused
 from hypothesis import given, strategies
 from toy_trees import any_heads, as_conll, is_projective_tree, toy_trees
 
-from wordorder.corpora.conll import read_trees
 from wordorder.corpora.open_wsj import OPEN_WSJ
-from wordorder.corpora.trees import Tree, collapsed, projective
+from wordorder.corpora.treebanks.conll import read_trees
+from wordorder.corpora.treebanks.trees import Tree, collapsed, projective
 from wordorder.metrics.alignment import align, distortion_counts
 from wordorder.metrics.attachment import attachment_counts
 from wordorder.syntax.transitions import FIRST_SHIFT, LEFT_ARC, RIGHT_ARC, heads_of, oracle

@@ -76,7 +76,9 @@ def test_retrained_vectors_drop_their_earlier_results(study, monkeypatch):
 
     before = total("first")
     shutil.rmtree(folder := cache_folder() / "models" / study.recipe(SGNS, 0).key)
-    monkeypatch.setattr("wordorder.embeddings.sgns.train", lambda *_: np.ones((2, 2), np.float32))
+    monkeypatch.setattr(
+        "wordorder.embeddings.baselines.sgns.train", lambda *_: np.ones((2, 2), np.float32)
+    )
     assert total("first") == before != 4
     assert total("second") == total("first") == 4
     shutil.rmtree(folder)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import wordorder
 from wordorder.corpora.tagged import tagging_folds
-from wordorder.embeddings.analogy import answer, read_questions
+from wordorder.embeddings.evaluation.analogy import answer, read_questions
 
 WORDS = ["the", "New\u00a0York", "12", "</s>", "日本"]
 VECTORS = wordorder.Vectors(WORDS, np.random.default_rng(0).normal(size=(5, 7)).astype(np.float32))

@@ -1,8 +1,8 @@
 """Folders shaped like Treebank-3 and like the authors' own, made from NLTK's sample."""
 
-from wordorder.corpora.brackets import read_brackets
 from wordorder.corpora.nltk_data import read_package
-from wordorder.corpora.trees import collapsed
+from wordorder.corpora.treebanks.brackets import read_brackets
+from wordorder.corpora.treebanks.trees import collapsed
 from wordorder.text.bags import line_of, words_of
 
 

@@ -6,7 +6,7 @@ from itertools import combinations
 from conftest import toy_sentences
 from hypothesis import strategies
 
-from wordorder.corpora.trees import Tree, collapsed
+from wordorder.corpora.treebanks.trees import Tree, collapsed
 from wordorder.text.bags import parse, words_of
 
 TAGS = {"the": "D", "a": "D", "big": "A", "old": "A", "yesterday": "R", ".": "."}

@@ -16,7 +16,7 @@ from wordorder.errors import (
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from wordorder.embeddings.analogy import Tally
+    from wordorder.embeddings.evaluation.analogy import Tally
     from wordorder.embeddings.vectors import Vectors, load_vectors
     from wordorder.experiments.data import write_corpus
     from wordorder.experiments.notebooks import run_notebooks
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from wordorder.systems.conformance import check_model
     from wordorder.systems.evaluation import bleu, bleu_difference, shuffle
     from wordorder.systems.loader import load_model, reranked
-    from wordorder.systems.orderer import Options, Orderer, Permutation
+    from wordorder.systems.orderers.protocol import Options, Orderer, Permutation
     from wordorder.systems.ordering import Ordering
     from wordorder.systems.placeholders import restore
     from wordorder.systems.training import (
@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that `wordorder --help` does not wait for numba.
 _HOMES = {
-    "embeddings.analogy": ["Tally"],
+    "embeddings.evaluation.analogy": ["Tally"],
     "embeddings.vectors": ["Vectors", "load_vectors"],
     "experiments.data": ["write_corpus"],
     "experiments.notebooks": ["run_notebooks"],
@@ -52,7 +52,7 @@ _HOMES = {
     "systems.conformance": ["check_model"],
     "systems.evaluation": ["bleu", "bleu_difference", "shuffle"],
     "systems.loader": ["load_model", "reranked"],
-    "systems.orderer": ["Options", "Orderer", "Permutation"],
+    "systems.orderers.protocol": ["Options", "Orderer", "Permutation"],
     "systems.ordering": ["Ordering"],
     "systems.placeholders": ["restore"],
     "systems.training": [

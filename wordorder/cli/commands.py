@@ -13,8 +13,8 @@ from wordorder.text.files import display_name, read_lines, write_lines
 
 
 def order(arguments: Namespace) -> None:
-    from wordorder.systems.portable import Choice
-    from wordorder.systems.shards import Job, order_lines
+    from wordorder.systems.parallel.portable import Choice
+    from wordorder.systems.parallel.shards import Job, order_lines
 
     names = (field.name for field in fields(wordorder.Options))
     options = wordorder.Options(**{name: getattr(arguments, name) for name in names})

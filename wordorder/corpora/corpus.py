@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from wordorder.corpora.trees import Tree
+from wordorder.corpora.treebanks.trees import Tree
 from wordorder.errors import DataError
 from wordorder.text.bags import (
     OPEN,

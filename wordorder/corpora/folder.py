@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from wordorder.corpora.base_nps import from_dependencies
-from wordorder.corpora.conll import Word, is_treebank_file, read_sentences, trees_of
 from wordorder.corpora.corpus import SPLITS, Corpus, Each, Syntax
-from wordorder.corpora.trees import over_words
+from wordorder.corpora.treebanks.base_nps import from_dependencies
+from wordorder.corpora.treebanks.conll import Word, is_treebank_file, read_sentences, trees_of
+from wordorder.corpora.treebanks.trees import over_words
 from wordorder.errors import DataError
 from wordorder.text.bags import OPEN, Item, read_bags
 from wordorder.text.files import FilePath, files_under

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 
-from wordorder.corpora.conll import Word, sentences_of
 from wordorder.corpora.corpus import Corpus
 from wordorder.corpora.folder import of_dependencies
 from wordorder.corpora.nltk_data import read_package
+from wordorder.corpora.treebanks.conll import Word, sentences_of
 
 #: Those that have the same annotation, in which content words are the heads.
 LANGUAGES = {"French": "fr", "Spanish": "es", "Swedish": "sv", "German": "de", "Finnish": "fi"}

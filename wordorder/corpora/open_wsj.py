@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from wordorder.corpora.base_nps import chunk_rows, from_chunks, from_trees
-from wordorder.corpora.conll import sentences_of, trees_of
 from wordorder.corpora.corpus import Corpus, Splits, Syntax
 from wordorder.corpora.nltk_data import PACKAGES, read_package
-from wordorder.corpora.trees import Tree
+from wordorder.corpora.treebanks.base_nps import chunk_rows, from_chunks, from_trees
+from wordorder.corpora.treebanks.conll import sentences_of, trees_of
+from wordorder.corpora.treebanks.trees import Tree
 
 ARTICLES = {"train": range(1, 100), "valid": range(100, 130), "test": range(130, 200)}
 #: The tags that the chunked text spells otherwise than the treebank does.

@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from wordorder.corpora.base_nps import drop_as_the_authors_did, items_of
-from wordorder.corpora.brackets import EMPTY, read_brackets
-from wordorder.corpora.conll import ZGEN_FILE, read_trees
 from wordorder.corpora.corpus import SPLITS, Corpus, Syntax
-from wordorder.corpora.head_rules import by_head_rules
-from wordorder.corpora.treebank import articles, read_sections
-from wordorder.corpora.trees import Tree, keeping, over_words
+from wordorder.corpora.treebanks.articles import articles, read_sections
+from wordorder.corpora.treebanks.base_nps import drop_as_the_authors_did, items_of
+from wordorder.corpora.treebanks.brackets import EMPTY, read_brackets
+from wordorder.corpora.treebanks.conll import ZGEN_FILE, read_trees
+from wordorder.corpora.treebanks.head_rules import by_head_rules
+from wordorder.corpora.treebanks.trees import Tree, keeping, over_words
 from wordorder.errors import DataError, InputError, warn
 from wordorder.text.bags import OPEN, Bag, read_bags, words_of
 from wordorder.text.files import FilePath, files_under

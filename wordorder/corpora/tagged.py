@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from wordorder.corpora.brackets import read_brackets, tagged_words
 from wordorder.corpora.nltk_data import read_package
-from wordorder.corpora.treebank import read_sections
+from wordorder.corpora.treebanks.articles import read_sections
+from wordorder.corpora.treebanks.brackets import read_brackets, tagged_words
 from wordorder.text.files import FilePath
 
 Tagged = list[tuple[str, str]]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import joblib
 import numpy as np
 
-from wordorder.embeddings import glove, sgns, windows
+from wordorder.embeddings.baselines import glove, sgns, windows
 from wordorder.embeddings.settings import (
     GloveSettings,
     LanguageModelSettings,
@@ -20,8 +20,8 @@ from wordorder.errors import TrainingError
 from wordorder.training.devices import choose_device, limited_threads
 
 if TYPE_CHECKING:
-    from wordorder.embeddings.language_model import LanguageModelObjective
-    from wordorder.embeddings.pointer_training import PointerObjective
+    from wordorder.embeddings.baselines.language_model import LanguageModelObjective
+    from wordorder.embeddings.pointer.training import PointerObjective
 
 
 class Learned(NamedTuple):
@@ -72,8 +72,8 @@ def objective_for(
     threads: int,
     start: Matrix | None = None,
 ) -> "LanguageModelObjective | PointerObjective":
-    from wordorder.embeddings.language_model import LanguageModelObjective
-    from wordorder.embeddings.pointer_training import PointerObjective
+    from wordorder.embeddings.baselines.language_model import LanguageModelObjective
+    from wordorder.embeddings.pointer.training import PointerObjective
 
     if isinstance(settings, LanguageModelSettings):
         return LanguageModelObjective(text, settings)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from wordorder.corpora.corpus import evenly_spaced
-from wordorder.corpora.trees import ROOT, Tree
+from wordorder.corpora.treebanks.trees import ROOT, Tree
 from wordorder.experiments.experiment import Experiment
 from wordorder.experiments.store import Recipe, Result
 from wordorder.experiments.systems import System

@@ -5,8 +5,8 @@ from wordorder.experiments.display import Listing, Slides
 from wordorder.experiments.figures import COLOURS, GREY, new_figure, show
 from wordorder.lm.protocol import word_log_probs
 from wordorder.search.reference import Hypothesis, beam_search, g
-from wordorder.systems.beam_orderer import BeamOrderer, problem_for, settings_for
-from wordorder.systems.orderer import Options, Orderer
+from wordorder.systems.orderers.beam import BeamOrderer, problem_for, settings_for
+from wordorder.systems.orderers.protocol import Options, Orderer
 from wordorder.text.bags import Sentence, parse, words_of
 
 

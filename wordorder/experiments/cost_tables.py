@@ -75,7 +75,7 @@ def epoch_time(experiment: Experiment) -> Result:
 
     def run() -> Result:
         device = choose_device("cpu")
-        from wordorder.systems import lstm
+        from wordorder.systems.saved import lstm
 
         text = experiment.corpus.training_text("words")
         line = text.alike([["."]])

@@ -10,8 +10,8 @@ from typing import Any
 from wordorder.experiments.on_cluster import SCHEDULER
 from wordorder.experiments.store import Recipe, Result, Store
 from wordorder.experiments.trained import Opened
-from wordorder.systems.orderer import Options, Orderer, Permutation, order_bags
-from wordorder.systems.portable import Parcel
+from wordorder.systems.orderers.protocol import Options, Orderer, Permutation, order_bags
+from wordorder.systems.parallel.portable import Parcel
 from wordorder.text.bags import Bag, tokens_of
 from wordorder.text.files import cache_folder
 from wordorder.training.devices import gpu_name
@@ -46,7 +46,7 @@ def _ordered(
 ) -> Iterator[tuple[int, Result]]:
     if not (address := os.environ.get(SCHEDULER)):
         return ((n, _part(opened.weights, options, opened.orderer, bags)) for n, bags in shards)
-    from wordorder.systems.cluster import spread
+    from wordorder.systems.parallel.cluster import spread
 
     return spread(address, Parcel(opened.choice, partial(_part, opened.weights, options)), shards)
 

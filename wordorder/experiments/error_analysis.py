@@ -24,7 +24,7 @@ from wordorder.experiments.tables import TASK_NAMES, recorded
 from wordorder.metrics.bleu import bleu_of
 from wordorder.metrics.intervals import Difference, Statistics, difference, estimate, percentage
 from wordorder.systems.evaluation import bleu_statistics
-from wordorder.systems.orderer import Options, Orderer, order_bags
+from wordorder.systems.orderers.protocol import Options, Orderer, order_bags
 from wordorder.text.bags import words_of
 
 OUTCOMES = {"right": "Right", "search": "Search error", "model": "Model error"}

@@ -25,7 +25,7 @@ from wordorder.metrics.bleu import bleu_of
 from wordorder.metrics.intervals import Difference, Estimate, Statistics, difference, estimate
 from wordorder.systems.api import score_many
 from wordorder.systems.evaluation import bleu_statistics
-from wordorder.systems.orderer import Options, Orderer, order_bags
+from wordorder.systems.orderers.protocol import Options, Orderer, order_bags
 from wordorder.text.bags import Item, tokens_of
 from wordorder.text.files import cache_folder
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from wordorder.embeddings.text import BlockText
 from wordorder.experiments.store import Recipe
-from wordorder.lm.lstm_settings import LSTMSettings
+from wordorder.lm.lstm.settings import LSTMSettings
 from wordorder.syntax.settings import SyntaxSettings
-from wordorder.systems import ngram, syntax
+from wordorder.systems.saved import ngram, syntax
 from wordorder.text.bags import tokens_of
 from wordorder.text.keys import parameters_of
 from wordorder.training.devices import choose_device
@@ -102,7 +102,7 @@ class LSTM(Model):
 
     def train(self, experiment: "Experiment", task: str, folder: Path) -> Any:
         device = choose_device(experiment.device)
-        from wordorder.systems import lstm
+        from wordorder.systems.saved import lstm
 
         if self.extra:
             text, extra = experiment.extra_text.training_text(task)
@@ -155,7 +155,7 @@ class Pointer(Model):
 
     def train(self, experiment: "Experiment", task: str, folder: Path) -> Any:
         device = choose_device(experiment.device)
-        from wordorder.systems import pointer
+        from wordorder.systems.saved import pointer
 
         text = experiment.corpus.training_text(task)
         valid = text.alike(map(tokens_of, experiment.corpus.sentences("valid", task)))
@@ -208,7 +208,7 @@ class BART(Model):
 
     def train(self, experiment: "Experiment", task: str, folder: Path) -> Any:
         device = choose_device(experiment.device)
-        from wordorder.systems import seq2seq
+        from wordorder.systems.saved import seq2seq
 
         text, valid = (experiment.corpus.sentences(split, "bnps") for split in ("train", "valid"))
         return {"epochs": seq2seq.train(text, valid, folder, experiment.profile.seq2seq, device)}

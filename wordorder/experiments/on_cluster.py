@@ -19,7 +19,7 @@ Call = Callable[[], None]
 
 def run_on_cluster(address: str, calls: Iterable[tuple[Path, Call]], root: Path) -> Iterator[Path]:
     """Make each call on a worker, and yield its notebook when it is done."""
-    from wordorder.systems.cluster import spread
+    from wordorder.systems.parallel.cluster import spread
 
     (cache := cache_folder().resolve()).mkdir(parents=True, exist_ok=True)
     with (

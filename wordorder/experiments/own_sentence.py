@@ -8,7 +8,7 @@ from wordorder.experiments.display import Listing
 from wordorder.experiments.models import GPT2, SMOLLM2
 from wordorder.systems.api import order
 from wordorder.systems.loader import load_model
-from wordorder.systems.orderer import Orderer
+from wordorder.systems.orderers.protocol import Orderer
 from wordorder.systems.ordering import Ordering
 
 DEFAULT = "n-gram"

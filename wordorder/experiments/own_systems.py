@@ -15,8 +15,8 @@ from wordorder.experiments.models import Model
 from wordorder.experiments.store import Recipe
 from wordorder.experiments.systems import System
 from wordorder.systems.loader import PRETRAINED, load_model
-from wordorder.systems.orderer import MAX_BEAM, Options, check_range, order_bags
-from wordorder.systems.own import OWN
+from wordorder.systems.orderers.own import OWN
+from wordorder.systems.orderers.protocol import MAX_BEAM, Options, check_range, order_bags
 from wordorder.text.bags import Item, read_bags, without_spare_blanks
 
 if TYPE_CHECKING:

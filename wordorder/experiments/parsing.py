@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wordorder.corpora.corpus import Corpus, Syntax
 from wordorder.corpora.tagger import trained_tagger
-from wordorder.corpora.trees import Tree, collapsed, projective
+from wordorder.corpora.treebanks.trees import Tree, collapsed, projective
 from wordorder.experiments.profiles import Profile
 from wordorder.experiments.store import Recipe
 from wordorder.syntax.parser import Parser

@@ -33,7 +33,7 @@ def _pointing(
     """Log-probabilities [order, step, word] as the network is led through orders of one length."""
     import torch
 
-    from wordorder.embeddings.pointer_network import PointerNetwork
+    from wordorder.embeddings.pointer.network import PointerNetwork
 
     numbers = {word: n for n, word in enumerate(study.text.blocks.counts)}
     settings = study.settings(POINTER)

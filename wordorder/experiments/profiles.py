@@ -18,8 +18,8 @@ from wordorder.embeddings.settings import (
     WindowSettings,
 )
 from wordorder.errors import InputError
-from wordorder.lm.lstm_settings import PAPER, Architecture, LSTMSettings
-from wordorder.lm.seq2seq_settings import Seq2SeqSettings
+from wordorder.lm.lstm.settings import PAPER, Architecture, LSTMSettings
+from wordorder.lm.transformer.seq2seq_settings import Seq2SeqSettings
 from wordorder.syntax.settings import SyntaxSettings
 from wordorder.training.schedule import Schedule
 

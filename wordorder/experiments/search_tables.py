@@ -14,13 +14,13 @@ from wordorder.experiments.models import NGram
 from wordorder.experiments.scores import Score
 from wordorder.experiments.systems import System
 from wordorder.experiments.tables import TASK_NAMES, bleu_cell, recorded
-from wordorder.lm.trie import on_grid
+from wordorder.lm.ngram.trie import on_grid
 from wordorder.metrics.bleu import bleu_of
 from wordorder.search import compiled
 from wordorder.search.future import FutureCost, matching_cost, unigram_cost
-from wordorder.systems.beam_orderer import problem_of, settings_for
 from wordorder.systems.evaluation import bleu_statistics
-from wordorder.systems.orderer import Options, order_bags
+from wordorder.systems.orderers.beam import problem_of, settings_for
+from wordorder.systems.orderers.protocol import Options, order_bags
 
 SEEDS = 5
 COLUMNS = {"bleu": "BLEU", "log_probability": "Log-probability", "milliseconds": "Milliseconds"}

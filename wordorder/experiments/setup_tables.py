@@ -11,11 +11,11 @@ from wordorder.experiments.experiment import SPLIT_NAMES, Experiment
 from wordorder.experiments.models import Model, NGram
 from wordorder.experiments.scores import Score
 from wordorder.experiments.tables import TASK_NAMES, recorded
-from wordorder.lm.kenlm_binary import KenLMModel
+from wordorder.lm.ngram.kenlm_binary import KenLMModel
 from wordorder.systems.api import score_many
 from wordorder.systems.evaluation import bleu
-from wordorder.systems.folder import read_manifest
-from wordorder.systems.orderer import Orderer
+from wordorder.systems.orderers.protocol import Orderer
+from wordorder.systems.saved.folder import read_manifest
 from wordorder.text.bags import Bag, Item, generator_for, line_of
 from wordorder.text.vocabulary import RARE, RARE_CAPITAL
 

@@ -12,7 +12,7 @@ from wordorder.experiments.display import Rows, Table
 from wordorder.experiments.experiment import Experiment
 from wordorder.experiments.scores import Score
 from wordorder.experiments.systems import BEAMS, TABLE_1, TABLE_2, System
-from wordorder.systems.orderer import MAX_BEAM, check_range
+from wordorder.systems.orderers.protocol import MAX_BEAM, check_range
 
 TASK_NAMES = {"words": "Words", "bnps": "Words+BNPs"}
 PTB = "Figures marked PTB are those of Schmaltz et al. on the Penn Treebank."

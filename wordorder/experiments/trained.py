@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from wordorder.experiments.models import Model
 from wordorder.experiments.store import Result, read_result, write_result
-from wordorder.systems.folder import read_manifest
-from wordorder.systems.orderer import Options, Orderer, order_bags
-from wordorder.systems.portable import Choice
+from wordorder.systems.orderers.protocol import Options, Orderer, order_bags
+from wordorder.systems.parallel.portable import Choice
+from wordorder.systems.saved.folder import read_manifest
 from wordorder.text.files import cache_folder, locked
 from wordorder.training.devices import gpu_name
 

@@ -1,6 +1,6 @@
 """One sentence through the linearizer: its tree, drawn, and its derivation, step by step."""
 
-from wordorder.corpora.trees import ROOT, Tree
+from wordorder.corpora.treebanks.trees import ROOT, Tree
 from wordorder.experiments.display import Listing
 from wordorder.experiments.experiment import Experiment
 from wordorder.experiments.figures import (

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from wordorder.corpora.base_nps import drop_as_the_authors_did
-from wordorder.corpora.brackets import read_brackets, tagged_words
 from wordorder.corpora.corpus import SPLITS
-from wordorder.corpora.head_rules import by_head_rules
 from wordorder.corpora.nltk_data import read_package
 from wordorder.corpora.open_wsj import ARTICLES, OPEN_WSJ
+from wordorder.corpora.treebanks.base_nps import drop_as_the_authors_did
+from wordorder.corpora.treebanks.brackets import read_brackets, tagged_words
+from wordorder.corpora.treebanks.head_rules import by_head_rules
 from wordorder.experiments.data import CHECKS, counts
 from wordorder.experiments.display import Listing, Table
 from wordorder.experiments.experiment import SPLIT_NAMES, Experiment

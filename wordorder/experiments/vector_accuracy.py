@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from wordorder.embeddings.analogy import answer, read_questions
+from wordorder.embeddings.evaluation.analogy import answer, read_questions
 from wordorder.experiments.vector_study import VectorStudy, Weights
 from wordorder.experiments.vector_systems import Method
 from wordorder.metrics.intervals import (
@@ -43,7 +43,7 @@ def _tagging(study: VectorStudy, method: Method, seed: int) -> Statistics:
     """A unit is a test sentence."""
 
     def mistakes(weights: Weights) -> dict[str, list[int]]:
-        from wordorder.embeddings.tagging import tagging_statistics
+        from wordorder.embeddings.evaluation.tagging import tagging_statistics
 
         vectors, device = study.vectors(weights), choose_device(study.device)
         splits = tagging_statistics(vectors, study.folds, device, seed, study.profile.tagger)

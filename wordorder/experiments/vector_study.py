@@ -12,7 +12,7 @@ import numpy as np
 from safetensors.numpy import load_file, save
 
 from wordorder.corpora.tagged import Fold, tagging_folds
-from wordorder.corpora.treebank import articles
+from wordorder.corpora.treebanks.articles import articles
 from wordorder.embeddings.methods import Learned, learn, vectors_of
 from wordorder.embeddings.settings import NetworkSettings, PointerSettings, VectorSettings
 from wordorder.embeddings.vectors import Matrix, Vectors

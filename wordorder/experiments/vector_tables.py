@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import chain
 
-from wordorder.embeddings.analogy import Tally, tallies
+from wordorder.embeddings.evaluation.analogy import Tally, tallies
 from wordorder.experiments.display import Table
 from wordorder.experiments.scores import Score
 from wordorder.experiments.tables import recorded

@@ -6,7 +6,7 @@ import textwrap
 
 from wordorder.experiments.claims import INCONCLUSIVE, verdict_of
 from wordorder.experiments.profiles import profile_named
-from wordorder.lm.lstm_settings import LSTMSettings
+from wordorder.lm.lstm.settings import LSTMSettings
 from wordorder.metrics.intervals import Difference
 
 

@@ -32,7 +32,7 @@ def arithmetic(function: Function) -> Function:
 def _checksum_of_helpers() -> int:
     """numba renews a cache only when the function's own file changes, not its helpers' files."""
     package = Path(__file__).parents[1]
-    sources = (file.read_bytes() for file in sorted(package.glob("*/*.py")))
+    sources = (file.read_bytes() for file in sorted(package.rglob("*.py")))
     return zlib.crc32(b"".join(source for source in sources if b"\n@helper" in source))
 
 

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from wordorder.errors import ModelError
-from wordorder.lm.kneser_ney import unigram_log_probs
+from wordorder.lm.ngram.kneser_ney import unigram_log_probs
 from wordorder.lm.protocol import LanguageModel, Phrase
 from wordorder.text.bags import Item
 from wordorder.text.vocabulary import END_ID, Vocabulary

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordorder.lm.jit import helper, kernel
-from wordorder.lm.ngram import NGramModel
-from wordorder.lm.trie import GRID, Trie, step
+from wordorder.lm.ngram.model import NGramModel
+from wordorder.lm.ngram.trie import GRID, Trie, step
 from wordorder.search import tournament
 from wordorder.search.pairs import flattened
 from wordorder.search.problem import Found, Problem, Settings

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wordorder.lm.ngram.trie import on_grid
 from wordorder.lm.protocol import read_phrase
-from wordorder.lm.trie import on_grid
 from wordorder.search.matching import Floats, potentials
 from wordorder.search.problem import Found, Problem, Settings
 

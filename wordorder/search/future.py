@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wordorder.lm.ngram.trie import on_grid
 from wordorder.lm.protocol import LanguageModel, Phrase
-from wordorder.lm.trie import on_grid
 from wordorder.search.matching import potentials
 from wordorder.search.pairs import pair_scores
 

@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordorder.lm.jit import kernel
-from wordorder.lm.ngram import NGramModel
+from wordorder.lm.ngram.model import NGramModel
+from wordorder.lm.ngram.trie import ROOT, Trie, step
 from wordorder.lm.protocol import LanguageModel, Phrase, read_phrase
-from wordorder.lm.trie import ROOT, Trie, step
 from wordorder.text.vocabulary import END_ID, START_ID
 
 if TYPE_CHECKING:

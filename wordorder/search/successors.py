@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordorder.lm.jit import helper, kernel
+from wordorder.lm.ngram.trie import ABSENT, ROOT, Trie, child, step
 from wordorder.lm.prefetch import prefetch
-from wordorder.lm.trie import ABSENT, ROOT, Trie, child, step
 
 FULL = -1
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordorder.lm.jit import helper
-from wordorder.lm.trie import GRID
+from wordorder.lm.ngram.trie import GRID
 
 OUT = -(2**63)
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordorder.lm.jit import helper, kernel
-from wordorder.lm.trie import GRID, step
+from wordorder.lm.ngram.trie import GRID, step
 from wordorder.search import tournament
 from wordorder.syntax.scoring import ROWS, Model, look_at, new_scorer, score
 from wordorder.syntax.transitions import FIRST_SHIFT, NONE, STATE, States, Task, apply, start

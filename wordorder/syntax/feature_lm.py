@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from wordorder.errors import WordOrderWarning
-from wordorder.lm.kneser_ney import estimate
-from wordorder.lm.trie import Trie, build_trie
+from wordorder.lm.ngram.kneser_ney import estimate
+from wordorder.lm.ngram.trie import Trie, build_trie
 from wordorder.text.numbered import NumberedText
 from wordorder.text.vocabulary import Vocabulary, frequent_words
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
 
-from wordorder.corpora.trees import Tree
+from wordorder.corpora.treebanks.trees import Tree
 from wordorder.syntax.transitions import BEGIN
 from wordorder.text.bags import OPEN, Item, composed, words_of
 from wordorder.text.vocabulary import placeholder

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordorder.corpora.trees import Tree
+from wordorder.corpora.treebanks.trees import Tree
 from wordorder.syntax import beam
 from wordorder.syntax.feature_lm import FeatureLM, Text, held_out, no_lm
 from wordorder.syntax.lexicon import Lexicon, TagCounts, tag_counts, word_counts

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
-from wordorder.corpora.trees import Tree
+from wordorder.corpora.treebanks.trees import Tree
 from wordorder.syntax import beam
 from wordorder.syntax.feature_lm import no_lm
 from wordorder.syntax.lexicon import word_counts

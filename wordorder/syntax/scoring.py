@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordorder.lm.jit import helper, kernel
-from wordorder.lm.trie import Trie, step
+from wordorder.lm.ngram.trie import Trie, step
 from wordorder.syntax.features import ATOM_COUNT, LM_BINS, combine, lm_feature, read_atoms
 from wordorder.syntax.transitions import FIRST_SHIFT, NONE, States, Task
 from wordorder.syntax.weights import Weights, bit_of, slot_of

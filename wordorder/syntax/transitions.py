@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordorder.corpora.trees import ROOT
+from wordorder.corpora.treebanks.trees import ROOT
 from wordorder.lm.jit import helper
 
 #: Actions are numbers. Those from FIRST_SHIFT up each shift one item with one tag.

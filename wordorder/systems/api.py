@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from wordorder.errors import ModelError
-from wordorder.systems.beam_orderer import BeamOrderer
 from wordorder.systems.loader import Model, load_model
-from wordorder.systems.orderer import Options, Orderer, check_sizes, order_bags
+from wordorder.systems.orderers.beam import BeamOrderer
+from wordorder.systems.orderers.protocol import Options, Orderer, check_sizes, order_bags
 from wordorder.systems.ordering import Ordering
 from wordorder.text.bags import Bag, Sentence, parse_all
 from wordorder.text.everyday import Notation

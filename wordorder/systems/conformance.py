@@ -7,9 +7,9 @@ from itertools import chain, permutations
 
 from wordorder.errors import InputError, ModelError, WordOrderWarning
 from wordorder.lm.protocol import LanguageModel, Phrase, States, Word
-from wordorder.systems.beam_orderer import BeamOrderer
 from wordorder.systems.loader import Model, load_model
-from wordorder.systems.orderer import Options, Orderer, Permutation, order_bags
+from wordorder.systems.orderers.beam import BeamOrderer
+from wordorder.systems.orderers.protocol import Options, Orderer, Permutation, order_bags
 from wordorder.text.bags import Bag, Sentence, parse_all
 
 SAMPLES = (

@@ -7,14 +7,15 @@ from typing import Any
 
 from wordorder.corpora.open_wsj import OPEN_WSJ
 from wordorder.errors import ModelError, require
-from wordorder.lm.kenlm_binary import MAGIC, KenLMModel
-from wordorder.lm.ngram import NGramModel
+from wordorder.lm.ngram.kenlm_binary import MAGIC, KenLMModel
+from wordorder.lm.ngram.model import NGramModel
 from wordorder.lm.protocol import LanguageModel
-from wordorder.systems import ngram, own
-from wordorder.systems.beam_orderer import BeamOrderer
-from wordorder.systems.folder import FORMAT, read_manifest
-from wordorder.systems.orderer import Orderer
-from wordorder.systems.reranker import Reranker
+from wordorder.systems.orderers import own
+from wordorder.systems.orderers.beam import BeamOrderer
+from wordorder.systems.orderers.protocol import Orderer
+from wordorder.systems.orderers.reranker import Reranker
+from wordorder.systems.saved import ngram
+from wordorder.systems.saved.folder import FORMAT, read_manifest
 from wordorder.text.files import FilePath, cache_folder, cached_folder, open_bytes
 from wordorder.training.devices import choose_device
 
@@ -75,8 +76,8 @@ def reranked(
 def _load_pretrained(name: str, device: str | None) -> Orderer:
     require("transformers", "pretrained")
     chosen = choose_device(device)
-    from wordorder.lm import hub
-    from wordorder.systems.pretrained import CausalOrderer
+    from wordorder.lm.transformer import hub
+    from wordorder.systems.orderers.pretrained import CausalOrderer
 
     return CausalOrderer(hub.language_model(name, chosen))
 
@@ -90,18 +91,19 @@ def _load_path(path: Path, device: str | None = None) -> Orderer:
             return BeamOrderer(NGramModel(file, manifest.counts))
         if manifest.kind in ("lstm", "pointer"):
             chosen = choose_device(device)
-            from wordorder.systems import lstm, neural_orderer, pointer
+            from wordorder.systems.orderers import neural as neural_orderer
+            from wordorder.systems.saved import lstm, pointer
 
             kind = lstm if manifest.kind == "lstm" else pointer
             return neural_orderer.NeuralOrderer(kind.load(file, manifest, chosen))
         if manifest.kind == "seq2seq":
             require("transformers", "pretrained")
             chosen = choose_device(device)
-            from wordorder.systems import seq2seq
+            from wordorder.systems.saved import seq2seq
 
             return seq2seq.load(file, chosen)
         if manifest.kind == "syntax":
-            from wordorder.systems import syntax
+            from wordorder.systems.saved import syntax
 
             return syntax.load(file, manifest)
         raise ModelError(f"this wordorder knows no model of the kind {manifest.kind!r}", path)
@@ -118,7 +120,7 @@ def _average(members: list[Orderer]) -> Orderer:
     if not models or not all(getattr(model, "word_bytes", None) == 0 for model in models):
         raise ModelError("only LSTM models can be averaged")
     from wordorder.lm.neural import Average
-    from wordorder.systems.neural_orderer import NeuralOrderer
+    from wordorder.systems.orderers.neural import NeuralOrderer
 
     return NeuralOrderer(Average(models))
 

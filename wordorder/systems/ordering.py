@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import starmap, zip_longest
 from typing import Any
 
-from wordorder.systems.orderer import Permutation
+from wordorder.systems.orderers.protocol import Permutation
 from wordorder.systems.ordering_view import as_html
 from wordorder.text.bags import Bag
 from wordorder.text.everyday import Notation

@@ -5,7 +5,7 @@ from math import inf
 from typing import Any, TypeVar
 
 from wordorder.errors import InputError
-from wordorder.systems.orderer import check_range
+from wordorder.systems.orderers.protocol import check_range
 
 Settings = TypeVar("Settings")
 

@@ -4,16 +4,16 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from wordorder.corpora.conll import read_trees
+from wordorder.corpora.treebanks.conll import read_trees
 from wordorder.embeddings.settings import ORDERER, PAPER_POINTER
 from wordorder.embeddings.text import BlockText, pieces
 from wordorder.errors import InputError, require, warn
-from wordorder.lm.lstm_settings import PAPER, LSTMSettings
-from wordorder.lm.seq2seq_settings import Seq2SeqSettings
+from wordorder.lm.lstm.settings import PAPER, LSTMSettings
+from wordorder.lm.transformer.seq2seq_settings import Seq2SeqSettings
 from wordorder.syntax.settings import SyntaxSettings
-from wordorder.systems import ngram
 from wordorder.systems.loader import PRETRAINED
-from wordorder.systems.orderer import check_range
+from wordorder.systems.orderers.protocol import check_range
+from wordorder.systems.saved import ngram
 from wordorder.systems.settings import changed
 from wordorder.text.bags import MARKERS, parse_all
 from wordorder.text.files import FilePath
@@ -79,7 +79,7 @@ def train_lstm(
         seed=seed,
     )
     chosen = choose_device(device)
-    from wordorder.systems import lstm
+    from wordorder.systems.saved import lstm
 
     training, held_out = numbered_alike(*training_and_validation(text, valid, tokenize), min_count)
     settings = settings if paper else settings.for_text_of(len(training.ids))
@@ -123,7 +123,7 @@ def train_pointer(
         seed=seed,
     )
     chosen = choose_device(device)
-    from wordorder.systems import pointer
+    from wordorder.systems.saved import pointer
 
     cut = (
         list(map(" ".join, pieces(map(str.split, lines), LONGEST_BAG)))
@@ -163,7 +163,7 @@ def train_seq2seq(
     )
     require("transformers", "pretrained")
     chosen = choose_device(device)
-    from wordorder.systems import seq2seq
+    from wordorder.systems.saved import seq2seq
 
     training, held_out = training_and_validation(text, valid, tokenize)
     settings = settings.for_text_of(sum(len(line.split()) for line in training))
@@ -196,7 +196,7 @@ def train_syntax(
     best = not paper
     settings = SyntaxSettings(epochs, beam, best, lm=best or lm_text is not None, shared=best)
     settings = changed(settings, dictionary=pos_dictionary, lm=lm, seed=seed)
-    from wordorder.systems import syntax
+    from wordorder.systems.saved import syntax
 
     read = read_trees([trees] if isinstance(trees, str | os.PathLike) else trees)
     extra = [] if lm_text is None else lines_of(lm_text)

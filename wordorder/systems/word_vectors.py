@@ -7,13 +7,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from wordorder.corpora.tagged import tagging_folds
-from wordorder.embeddings.analogy import Tally, answer, read_questions, tallies
+from wordorder.embeddings.evaluation.analogy import Tally, answer, read_questions, tallies
 from wordorder.embeddings.settings import METHODS, PAPER_METHODS, NetworkSettings
 from wordorder.embeddings.text import BlockText, preprocessed, write_blocks
 from wordorder.embeddings.vectors import Vectors, load_vectors
 from wordorder.errors import InputError, located
 from wordorder.metrics.intervals import Estimate, estimate, percentage
-from wordorder.systems.orderer import check_range
+from wordorder.systems.orderers.protocol import check_range
 from wordorder.systems.settings import changed
 from wordorder.text.files import (
     FilePath,
@@ -121,7 +121,7 @@ def evaluate_pos(
     """
     check_range("the seed", seed, 0, 2**63 - 1)
     chosen, opened = choose_device(device), _opened(vectors)
-    from wordorder.embeddings.tagging import tagging_statistics
+    from wordorder.embeddings.evaluation.tagging import tagging_statistics
 
     statistics = tagging_statistics(opened, tagging_folds(source), chosen, seed)
     return estimate(percentage, statistics["test"])

@@ -1,0 +1,1 @@
+"""Reading treebanks: their articles, brackets, heads and base noun phrases."""

@@ -1,0 +1,1 @@
+"""The methods that the pointer network's vectors are compared with."""

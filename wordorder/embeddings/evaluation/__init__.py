@@ -1,0 +1,1 @@
+"""The two tests of word vectors: analogies and tagging."""

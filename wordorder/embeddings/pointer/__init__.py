@@ -1,0 +1,1 @@
+"""The pointer network of Nishida and Nakayama."""

@@ -1,0 +1,88 @@
+"""Any ARPA file as a language model: parsed once, then mapped from a binary cache."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from wordorder.errors import ModelError
+from wordorder.lm.ngram.arpa import read_arpa
+from wordorder.lm.ngram.kneser_ney import unigram_log_probs
+from wordorder.lm.ngram.trie import ROOT, Trie, build_trie, transition
+from wordorder.lm.protocol import LanguageModel, Phrase
+from wordorder.text.bags import Item, composed
+from wordorder.text.files import cached_folder, file_digest
+from wordorder.text.vocabulary import END_ID, START_ID, Vocabulary
+
+CACHE_VERSION = 1
+
+
+class NGramModel(LanguageModel):
+    """A state is a node of the trie."""
+
+    end = END_ID
+    best_future = "matching"
+
+    def __init__(self, path: Path, counts: Mapping[str, int] | None = None) -> None:
+        """`counts` are those of the mapped training text, where it is known. Without them the
+        future cost uses the file's own 1-grams."""
+        words, self.trie = _open_cached(path)
+        self.arrays = tuple(self.trie)
+        self.ids = {composed(word): i for i, word in enumerate(words)}
+        self.ids |= {word: i for i, word in enumerate(words)}
+        self.vocabulary = Vocabulary(self.ids, placeholders=True if counts else None)
+        self.unigrams: list[float] = self.trie.log_prob[1 : 1 + len(words)].tolist()
+        if counts:
+            if counts.keys() != set(words):
+                raise ModelError("its words are not those that the model was trained on", path)
+            self.unigrams = list(map(unigram_log_probs(counts).__getitem__, words))
+
+    def encode(self, item: Item) -> Phrase:
+        return tuple(self.ids[word] for word in self.vocabulary.words(item))
+
+    def start(self, bags: Sequence[Sequence[Phrase]]) -> list[int]:
+        return [int(self.trie.state[1 + START_ID])] * len(bags)
+
+    def advance(self, states: list[int], words: Sequence[int]) -> list[int]:
+        return [transition(self.arrays, h, w)[1] for h, w in zip(states, words, strict=True)]
+
+    def log_probs(
+        self, states: list[int], candidates: Sequence[Sequence[int]]
+    ) -> list[list[float]]:
+        pairs = zip(states, candidates, strict=True)
+        return [[transition(self.arrays, h, w)[0] for w in words] for h, words in pairs]
+
+    def keys(self, states: list[int]) -> list[int]:
+        return states
+
+    def unigram_log_prob(self, word: int) -> float:
+        return self.unigrams[word]
+
+    def without_context(self, start: list[int]) -> list[int]:
+        return [ROOT]
+
+
+def _open_cached(path: Path) -> tuple[list[str], Trie]:
+    def save(folder: Path) -> None:
+        arpa = read_arpa(path)
+        try:
+            trie = build_trie(arpa)
+        except ModelError as error:
+            raise ModelError(error.cause, path) from None
+        (folder / "words.json").write_text(json.dumps(arpa.words))
+        for name, values in trie._asdict().items():
+            np.save(folder / name, values)
+
+    def load(folder: Path) -> tuple[list[str], Trie]:
+        arrays = (np.load(folder / f"{name}.npy", mmap_mode="r") for name in Trie._fields)
+        return json.loads((folder / "words.json").read_text()), Trie(*map(np.asarray, arrays))
+
+    def intact(folder: Path) -> bool:
+        try:
+            load(folder)
+        except (OSError, ValueError, EOFError):
+            return False
+        return True
+
+    return load(cached_folder(f"tries/v{CACHE_VERSION}-{file_digest(path)[:32]}", save, intact))

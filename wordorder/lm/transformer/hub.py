@@ -1,0 +1,125 @@
+"""Every call to transformers: safetensors only, and never a model's own code."""
+
+import json
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+import transformers
+from huggingface_hub.errors import HfHubHTTPError, HFValidationError, LocalEntryNotFoundError
+from safetensors import SafetensorError
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, BartConfig, BartModel
+
+from wordorder.errors import ModelError
+from wordorder.lm.products import pack_layers
+from wordorder.lm.transformer import causal
+from wordorder.lm.transformer.pieces import Pieces
+
+SAFELY: dict[str, Any] = {"use_safetensors": True, "trust_remote_code": False}
+#: On a CPU, dropout in attention and the wide layers is slow, as is fused attention's gradient.
+FOR_TRAINING = {"attention_dropout": 0.0, "activation_dropout": 0.0, "attn_implementation": "eager"}
+PROBE = "Words in order, and words out of order."
+
+transformers.AttentionInterface.register("wordorder", causal.attend)
+
+
+def language_model(name: str, device: torch.device) -> causal.CausalModel:
+    with _opening(name):
+        kind = _config(name).model_type
+        network = _weights(AutoModelForCausalLM, name).requires_grad_(False).to(device)
+        tokenizer = _tokenizer(name)
+        begin, end = tokenizer.bos_token_id, tokenizer.eos_token_id
+        model = causal.CausalModel(
+            network, _pieces(tokenizer), end if begin is None else begin, end
+        )
+        if end is None or not _agrees_with_its_own_code(model, network):
+            raise ModelError(f"a model of the type {kind} cannot be searched left to right", name)
+        return model
+
+
+def _agrees_with_its_own_code(model: causal.CausalModel, network: Any) -> bool:
+    """The search swaps in an attention of its own, which suits most designs but not all."""
+    text = model.pieces.of_text(PROBE)[: min(8, model.context)]
+    pieces = torch.tensor([model.begin, *text], device=model.device)
+    plain = network(pieces[None, :-1]).logits[0].log_softmax(1).gather(1, pieces[1:, None]).sum()
+    network.set_attn_implementation("wordorder")
+    pack_layers(network.base_model)
+    try:
+        return abs(model.text_log_probs([text], with_end=False)[0] - float(plain)) < 1e-3 * len(
+            text
+        )
+    except (TypeError, AttributeError):
+        return False
+
+
+def bart(name: str, dropout: float) -> tuple[Any, Pieces]:
+    with _opening(name):
+        if (kind := _config(name).model_type) != "bart":
+            raise ModelError(f"it is a model of the type {kind}, and only BART is fine-tuned", name)
+        return _weights(BartModel, name, dropout=dropout, **FOR_TRAINING), _pieces(_tokenizer(name))
+
+
+def empty_bart(config: str) -> Any:
+    """A network of the shape in this JSON. An implementation that it named might be fetched."""
+    fields = {k: v for k, v in json.loads(config).items() if "implementation" not in k}
+    return BartModel(BartConfig(**fields))
+
+
+def _config(name: str) -> Any:
+    return AutoConfig.from_pretrained(name, trust_remote_code=False)
+
+
+def _weights(kind: Any, name: str, **changes: Any) -> Any:
+    settings = {"dtype": torch.float32, "attn_implementation": "eager", **changes, **SAFELY}
+    network, report = kind.from_pretrained(name, output_loading_info=True, **settings)
+    if report["missing_keys"]:  # which would be filled at random
+        raise ModelError(f"it has no weights for {min(report['missing_keys'])}", name)
+    return network
+
+
+def _tokenizer(name: str) -> Any:
+    return AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+
+
+def _pieces(tokenizer: Any) -> Pieces:
+    if not hasattr(tokenizer, "backend_tokenizer") or not tokenizer.tokenize(PROBE):
+        raise ValueError("it has no tokenizer that the tokenizers library can read")
+    return Pieces(tokenizer.backend_tokenizer.to_str())
+
+
+@contextmanager
+def _opening(name: str) -> Iterator[None]:
+    """Quietly, and with any failure as one line. Downloads keep their progress bars."""
+    # Or a model without safetensors would be sent to a service that converts it.
+    os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
+    levels = {log: log.level for log in map(logging.getLogger, ("transformers", "huggingface_hub"))}
+    for log in levels:
+        log.setLevel(logging.CRITICAL)
+    hook = transformers.logging.set_tqdm_hook(lambda bar, a, k: bar(*a, **k | {"disable": True}))
+    try:
+        yield
+    except (OSError, ValueError, RuntimeError, ImportError, SafetensorError) as error:
+        raise ModelError(_cause(error), name) from error
+    finally:
+        for log, level in levels.items():
+            log.setLevel(level)
+        transformers.logging.set_tqdm_hook(hook)
+
+
+def _cause(error: BaseException) -> str:
+    chain = [error]
+    while earlier := chain[-1].__cause__ or chain[-1].__context__:
+        chain.append(earlier)
+    statuses = {e.response.status_code for e in chain if isinstance(e, HfHubHTTPError)}
+    if statuses & {401, 403, 404} or any(isinstance(e, HFValidationError) for e in chain):
+        return (
+            "there is no such folder, and no such model that you may read on the Hugging Face Hub"
+        )
+    if any(isinstance(e, LocalEntryNotFoundError) for e in chain):
+        return "it has not been downloaded, and the Hugging Face Hub cannot be reached"
+    if "trust_remote_code" in str(error):
+        return "it needs code of its own, which wordorder never runs"
+    return f"it cannot be loaded: {' '.join(str(error).split()).partition('. ')[0]}"

@@ -1,0 +1,1 @@
+"""What an orderer is, and each way of being one."""

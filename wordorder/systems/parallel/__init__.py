@@ -1,0 +1,1 @@
+"""Ordering on several processes or machines."""

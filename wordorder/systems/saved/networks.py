@@ -1,0 +1,76 @@
+"""Training a network into a model folder, and reading it back."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, TypeVar
+
+import torch
+
+from wordorder.embeddings.settings import PointerSettings
+from wordorder.errors import ModelError
+from wordorder.lm.lstm.settings import LSTMSettings
+from wordorder.lm.transformer.seq2seq_settings import Seq2SeqSettings
+from wordorder.systems.saved.folder import check_destination, check_digest, save_model
+from wordorder.text.keys import additions
+from wordorder.training.loop import fit
+from wordorder.training.objective import Objective
+from wordorder.training.team import Team
+from wordorder.training.weights import (
+    distinct_tensors,
+    expanded,
+    load_tensors,
+    restore,
+    rounded,
+    save_tensors,
+)
+
+Network = TypeVar("Network", bound=torch.nn.Module)
+
+
+def train_network(
+    build: Callable[[], Objective],
+    kind: str,
+    settings: LSTMSettings | PointerSettings | Seq2SeqSettings,
+    counts: dict[str, int],
+    text_digest: str,
+    folder: Path,
+    device: torch.device,
+    notes: Any = None,
+    in_8_bits: bool = False,
+) -> list[dict[str, float]]:
+    """Save the objective's ``network`` with any `notes`, and return each epoch's losses. The last
+    also has the validation loss of weights that are ``rounded``."""
+    check_destination(folder)
+    # Named for the run, so that only the same text and settings resume from it.
+    run = hashlib.sha256(repr((settings, text_digest, *additions(settings))).encode())
+    checkpoint = folder / f"checkpoint-{run.hexdigest()[:12]}"
+    objective, history = fit(build, settings.schedule, checkpoint, device, settings.seed)
+    weights = distinct_tensors(network := objective.get_submodule("network"))
+    if in_8_bits:
+        weights = rounded(weights)
+        restore(network, expanded(weights))
+        with torch.no_grad():
+            history[-1]["rounded"] = objective.validation_loss()
+
+    def write(path: Path) -> None:
+        save_tensors(path, weights, notes)
+
+    if (team := Team.launched()).leads:
+        save_model(folder, kind, asdict(settings), counts, ".safetensors", write)
+        checkpoint.unlink()
+    team.wait()
+    return history
+
+
+def load_network(file: Path, build: Callable[[], Network], device: torch.device) -> Network:
+    check_digest(file)
+    weights, _ = load_tensors(file)
+    try:
+        with torch.device("meta"):  # shapes only: no time or randomness spent on weights
+            network = build()
+        restore(network, expanded(weights))
+    except (KeyError, TypeError, ValueError, RuntimeError):
+        raise ModelError("the weights do not fit the settings in model.json", file) from None
+    return network.to(device)

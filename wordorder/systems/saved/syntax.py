@@ -1,0 +1,92 @@
+"""The syntactic system: training it, saving it, and ordering with it."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from wordorder.corpora.treebanks.trees import Tree, projective
+from wordorder.errors import InputError, ModelError
+from wordorder.lm.ngram.trie import Trie
+from wordorder.syntax.beam import bytes_needed
+from wordorder.syntax.feature_lm import FeatureLM, Text
+from wordorder.syntax.linearizer import Linearizer
+from wordorder.syntax.settings import SyntaxSettings
+from wordorder.systems.orderers.items import deal, indices_of, warn_of_mismatch
+from wordorder.systems.orderers.protocol import Options, Permutation, check_memory
+from wordorder.systems.orderers.threads import on_threads
+from wordorder.systems.saved.folder import Manifest, check_destination, check_digest, save_model
+from wordorder.text.bags import Bag
+from wordorder.text.files import replacing
+from wordorder.text.vocabulary import Vocabulary
+
+
+class SyntaxOrderer:
+    def __init__(self, linearizer: Linearizer) -> None:
+        self.linearizer, self.model = linearizer, linearizer.model  # made before any threads start
+        self.vocabulary = Vocabulary({*linearizer.words, *linearizer.tagged}, placeholders=False)
+
+    def order(self, bags: Sequence[Bag], options: Options) -> Iterator[list[Permutation]]:
+        if options.future == "unigram":
+            raise InputError("a syntactic model has no future cost")
+        linearizer = self.linearizer
+        entry = cache(partial(linearizer.entry, lm=linearizer.lm))
+        for line, bag in enumerate(bags, 1):
+            shifts = sum(len(entry(item).tags) for item in bag)
+            check_memory(bytes_needed(len(bag), shifts, options.beam), options.beam, line)
+        warn_of_mismatch(self.vocabulary, bags)
+
+        def order_one(bag: Bag) -> list[Permutation]:
+            if not bag:
+                return [Permutation([], 0.0, [], [])]
+            entries = list(map(entry, bag))
+            distinct, task = linearizer.task(entries)
+            copies = deal(bag, entries, distinct, options.seed)
+            found = linearizer.search(task, options.beam, options.n_best)
+            return [Permutation(indices_of(d.order, copies), *d[1:]) for d in found]
+
+        yield from on_threads(order_one, bags, options.jobs)
+
+
+def train(
+    trees: Sequence[Tree], folder: Path, settings: SyntaxSettings, lm_text: Text = ()
+) -> dict[str, Any]:
+    """Save the model. Returns how many trees there were, how many had to be made projective,
+    how many weights came of them, and each pass's share of exactly right sentences."""
+    check_destination(folder)
+    usable = list(map(projective, trees))
+    linearizer, history = Linearizer.train(usable, settings, lm_text)
+    lm = linearizer.lm
+    arrays = {**linearizer.weights, **(lm.trie._asdict() if lm else {})}
+    notes = {"tagged": linearizer.tagged, "lm_words": lm.words if lm else None}
+
+    def write(path: Path) -> None:
+        with replacing(path) as scratch:
+            scratch.write_bytes(save(arrays, {"notes": json.dumps(notes)}))
+
+    save_model(folder, "syntax", asdict(settings), dict(linearizer.words), ".safetensors", write)
+    return {
+        "trees": len(trees),
+        "repaired": sum(new != old for new, old in zip(usable, trees, strict=True)),
+        "weights": len(linearizer.weights["pair_keys"]),
+        "right": history,
+    }
+
+
+def load(file: Path, manifest: Manifest) -> SyntaxOrderer:
+    check_digest(file)
+    try:
+        with safe_open(file, "np") as data:
+            names, notes = data.keys(), json.loads(data.metadata()["notes"])
+            arrays = {name: data.get_tensor(name) for name in names}
+        settings, lm = SyntaxSettings(**manifest.settings), None
+        if settings.lm:
+            lm = FeatureLM(notes["lm_words"], Trie._make(map(arrays.__getitem__, Trie._fields)))
+        return SyntaxOrderer(Linearizer(settings, manifest.counts, notes["tagged"], arrays, lm))
+    except (SafetensorError, KeyError, TypeError, ValueError):
+        raise ModelError("the weights do not fit the settings in model.json", file) from None
