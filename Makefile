@@ -13,7 +13,7 @@ endif
 BUILD = $(RUN) -c "from jupyter_book.cli.main import main; main()" build -q -W --keep-going --all
 DRAFT := _build/$(PROFILE)
 PROSE := _config.yml _toc.yml book/*.md book/*.bib book/launch.py book/_static results/open/*.csv \
-	wordorder/experiments/published.csv
+	wordorder/experiments/runs/published.csv
 
 .PHONY: book html test bench verify setup
 
@@ -45,7 +45,7 @@ bench: $(ENVIRONMENT)  ## Measure, and write book/performance.md. PARTS="ngram l
 	$(RUN) book/install_cells.py
 
 verify: $(ENVIRONMENT)  ## Recompute a sample of the published results from the raw data.
-	$(RUN) -m wordorder.experiments.verify
+	$(RUN) -m wordorder.experiments.book.verify
 
 setup: .venv/ready
 

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from measuring import Cost, Findings, command
 
 from wordorder.corpora.nltk_data import PACKAGES, read_package
-from wordorder.experiments.notebooks import chapters
+from wordorder.experiments.book.notebooks import chapters
 from wordorder.text.files import cache_folder
 
 ROOT = Path(__file__).parents[1]

@@ -9,7 +9,7 @@ from measuring import STORED, Cost, Curve, Figure
 from projection import projected, work
 from tabulate import tabulate
 
-from wordorder.experiments.figures import GREY, as_csv, as_png, look, new_figure, tidy
+from wordorder.experiments.report.figures import GREY, as_csv, as_png, look, new_figure, tidy
 from wordorder.text.files import write_bytes, write_lines
 
 HERE = Path(__file__).parent

@@ -28,7 +28,7 @@ PARTS = (
 
 
 def measure(part: str, data: Path) -> None:
-    from wordorder.experiments.store import processor
+    from wordorder.experiments.runs.store import processor
     from wordorder.text.files import write_lines
 
     module, found = import_module(part), defaultdict(list)

@@ -7,7 +7,7 @@ from conftest import ROOT, python_cells, toy_sentences
 from toy_treebank import write_treebank
 from toy_trees import as_conll, toy_trees
 
-from wordorder.experiments.scores import read_scores
+from wordorder.experiments.runs.scores import read_scores
 from wordorder.text.files import cache_folder
 
 pytestmark = pytest.mark.filterwarnings("ignore::wordorder.WordOrderWarning")

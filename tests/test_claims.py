@@ -10,9 +10,9 @@ from wordorder.experiments import (
     record_claims,
     vector_claims,
 )
-from wordorder.experiments.claims import Claim, above_zero, at_least, takes_longer
-from wordorder.experiments.scores import read_scores
-from wordorder.experiments.store import Result
+from wordorder.experiments.report.claims import Claim, above_zero, at_least, takes_longer
+from wordorder.experiments.runs.scores import read_scores
+from wordorder.experiments.runs.store import Result
 from wordorder.metrics.intervals import Estimate
 
 
@@ -43,7 +43,7 @@ def test_timings_and_counts():
 
 
 def test_the_published_verdicts_follow_from_the_stored_results(clone, monkeypatch):
-    monkeypatch.delattr("wordorder.experiments.store.Result.of")
+    monkeypatch.delattr("wordorder.experiments.runs.store.Result.of")
     experiment, file = Experiment("open"), "results/open/claims.csv"
     claims = ordering_claims(experiment) + vector_claims(VectorStudy("open"), experiment)
     (clone / file).unlink()

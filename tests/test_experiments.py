@@ -22,13 +22,13 @@ from wordorder.experiments import (
     table_2,
     table_3,
 )
-from wordorder.experiments.combination import WEIGHTS
-from wordorder.experiments.decoding import PART, decode
-from wordorder.experiments.display import Listing, Table
-from wordorder.experiments.scores import Score, published, read_scores, record_scores
-from wordorder.experiments.store import Recipe, Result, Store
-from wordorder.experiments.trained import Opened
-from wordorder.experiments.verify import disagreements
+from wordorder.experiments.book.verify import disagreements
+from wordorder.experiments.report.display import Listing, Table
+from wordorder.experiments.runs.combination import WEIGHTS
+from wordorder.experiments.runs.decoding import PART, decode
+from wordorder.experiments.runs.scores import Score, published, read_scores, record_scores
+from wordorder.experiments.runs.store import Recipe, Result, Store
+from wordorder.experiments.runs.training import Opened
 from wordorder.text.bags import parse_all
 
 
@@ -58,7 +58,7 @@ def test_a_retrained_model_drops_its_earlier_results(tmp_path):
 
 
 def test_the_published_tables_redraw_without_training(clone, monkeypatch):
-    monkeypatch.delattr("wordorder.experiments.trained.TrainedModels.train")
+    monkeypatch.delattr("wordorder.experiments.runs.training.TrainedModels.train")
     before = (clone / "results/open/scores.csv").read_bytes()
     whole = Experiment("open")
     cells = [*table_1(whole).scores, *table_2(whole).scores, *table_3(whole).scores]
@@ -187,7 +187,7 @@ def test_a_model_for_both_tasks_keeps_their_results_apart():
 
 
 def test_the_later_chapters_redraw_without_a_model(clone, monkeypatch):
-    monkeypatch.delattr("wordorder.experiments.trained.TrainedModels.open")
+    monkeypatch.delattr("wordorder.experiments.runs.training.TrainedModels.open")
     experiment = Experiment("open")
     for task in ("words", "bnps"):
         assert leaderboard(experiment, task).scores

@@ -6,11 +6,11 @@ from conftest import toy_sentences
 import wordorder
 from wordorder.corpora.chunker import Chunker
 from wordorder.corpora.corpus import Corpus, benchmark_files, digest_of
+from wordorder.corpora.extra_text import ExtraText
 from wordorder.corpora.reuters import sentences_of
 from wordorder.experiments import LSTM, Data, Experiment, System
-from wordorder.experiments.extra_text import ExtraText
-from wordorder.experiments.profiles import PROFILES
-from wordorder.experiments.tables import bleu_cell
+from wordorder.experiments.report.tables import bleu_cell
+from wordorder.experiments.runs.profiles import PROFILES
 from wordorder.text.bags import parse_all, words_of
 from wordorder.text.vocabulary import topped_up
 

@@ -8,10 +8,10 @@ from conftest import ROOT
 
 import wordorder
 from wordorder.experiments import step_through
-from wordorder.experiments.figures import LOOKS, as_csv
-from wordorder.experiments.scores import read_scores
-from wordorder.experiments.syntax_plots import OWN_COLOURS
-from wordorder.experiments.systems import LEADERBOARD
+from wordorder.experiments.report.figures import LOOKS, as_csv
+from wordorder.experiments.runs.scores import read_scores
+from wordorder.experiments.runs.systems import LEADERBOARD
+from wordorder.experiments.schmaltz.figure1 import OWN_COLOURS
 
 
 def test_every_system_has_a_colour_and_a_marker_of_its_own():

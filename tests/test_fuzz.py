@@ -23,8 +23,8 @@ from wordorder.corpora.treebanks.conll import read_sentences
 from wordorder.corpora.treebanks.head_rules import by_head_rules
 from wordorder.corpora.treebanks.trees import collapsed, projective
 from wordorder.embeddings.evaluation.analogy import read_questions
-from wordorder.experiments.scores import read_scores
-from wordorder.experiments.store import read_result
+from wordorder.experiments.runs.scores import read_scores
+from wordorder.experiments.runs.store import read_result
 from wordorder.lm.ngram.arpa import read_arpa
 from wordorder.lm.ngram.trie import build_trie
 from wordorder.systems.saved.folder import read_manifest

@@ -15,7 +15,7 @@ from conftest import toy_sentences
 from toy_treebank import write_treebank
 
 import wordorder
-from wordorder.experiments.store import read_result
+from wordorder.experiments.runs.store import read_result
 
 KILLS = int(os.environ.get("KILLS", 1))
 

@@ -154,5 +154,7 @@ def test_the_run_checks_itself_against_the_authors(treebank, monkeypatch):
     assert rows["Training sentences"] == ["39,832", "160", "-39,672", "differs"]
     assert rows["Validation BLEU, NGram-64, Words+BNPs"][0] == "55.63"
     assert rows["Validation BLEU, NGram-64 (no g), Words"][0] == "32.57"
-    monkeypatch.setattr("wordorder.experiments.treebank_checks.published", lambda s: s.value + 0.2)
+    monkeypatch.setattr(
+        "wordorder.experiments.schmaltz.treebank.published", lambda s: s.value + 0.2
+    )
     assert [row[-1] for row in check_table(experiment).rows] == ["differs"] * 9 + ["agrees"] * 2

@@ -23,11 +23,11 @@ from wordorder.experiments import (
     vector_text,
     with_penalty,
 )
-from wordorder.experiments.display import Table
-from wordorder.experiments.profiles import PROFILES
-from wordorder.experiments.scores import Score, published
-from wordorder.experiments.store import Store
-from wordorder.experiments.vector_accuracy import accuracy, outcomes, questions, statistics
+from wordorder.experiments.nishida.accuracy import accuracy, outcomes, questions, statistics
+from wordorder.experiments.report.display import Table
+from wordorder.experiments.runs.profiles import PROFILES
+from wordorder.experiments.runs.scores import Score, published
+from wordorder.experiments.runs.store import Store
 from wordorder.metrics.intervals import Difference, difference, estimate, percentage
 from wordorder.text.files import cache_folder
 
@@ -40,7 +40,7 @@ def study(raw_data, tmp_path):
 
 
 def test_the_published_tables_are_whole_and_redraw_without_training(clone, monkeypatch):
-    monkeypatch.delattr("wordorder.experiments.vector_study.learn")
+    monkeypatch.delattr("wordorder.experiments.nishida.study.learn")
     before, study = (clone / "results/open/scores.csv").read_bytes(), VectorStudy("open")
     for table, cells in ((tagging_table(study), 7), (analogy_table(study), 6)):
         assert sum(bool(published(cell)) for cell in table.scores) == cells
@@ -92,7 +92,7 @@ def test_retrained_sgns_vectors_drop_what_started_from_them(study, monkeypatch):
         return study.measure(method, 7, step, {}, lambda weights: weights["embedding"].item())
 
     luck = iter([1, 2])
-    monkeypatch.setattr("wordorder.experiments.vector_study.learn", learn)
+    monkeypatch.setattr("wordorder.experiments.nishida.study.learn", learn)
     assert (value(SGNS), value(POINTER)) == (1, 11)
     shutil.rmtree(cache_folder() / "models" / study.recipe(SGNS, 7).key)
     assert (value(SGNS, "another"), value(POINTER)) == (2, 12)

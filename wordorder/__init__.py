@@ -18,8 +18,8 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from wordorder.embeddings.evaluation.analogy import Tally
     from wordorder.embeddings.vectors import Vectors, load_vectors
-    from wordorder.experiments.data import write_corpus
-    from wordorder.experiments.notebooks import run_notebooks
+    from wordorder.experiments.book.notebooks import run_notebooks
+    from wordorder.experiments.runs.data import write_corpus
     from wordorder.lm.protocol import LanguageModel
     from wordorder.metrics.intervals import Difference, Estimate
     from wordorder.systems.api import order, order_many, score, score_many
@@ -43,8 +43,8 @@ if TYPE_CHECKING:
 _HOMES = {
     "embeddings.evaluation.analogy": ["Tally"],
     "embeddings.vectors": ["Vectors", "load_vectors"],
-    "experiments.data": ["write_corpus"],
-    "experiments.notebooks": ["run_notebooks"],
+    "experiments.runs.data": ["write_corpus"],
+    "experiments.book.notebooks": ["run_notebooks"],
     "lm.protocol": ["LanguageModel"],
     "metrics.intervals": ["Difference", "Estimate"],
     "systems.api": ["order", "order_many", "score", "score_many"],

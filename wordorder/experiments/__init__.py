@@ -1,115 +1,43 @@
 """Profiles, cached steps, tables and plots. ``__all__`` is what the notebooks may import."""
 
-from wordorder.experiments.analysis import tagging_accuracy
-from wordorder.experiments.beam_picture import plot_beams, step_through
-from wordorder.experiments.cost_tables import ordering_time_table, training_time_table
-from wordorder.experiments.data import Data
-from wordorder.experiments.error_analysis import (
-    ShortBags,
-    error_table,
-    exact_table,
-    outcomes,
-    plot_errors_by_length,
-)
-from wordorder.experiments.experiment import Experiment
-from wordorder.experiments.lab import Lab
-from wordorder.experiments.languages import (
-    Languages,
-    language_bleu_table,
-    language_table,
-    plot_gain_by_freedom,
-)
-from wordorder.experiments.leaderboard import (
-    fiction_table,
-    leaderboard,
-    plot_leaderboard,
-    ranking,
-    weight_table,
-)
-from wordorder.experiments.models import GPT2, LSTM, AverageOfSmall, NGram, Pointer, ZGen
-from wordorder.experiments.ordering_claims import ordering_claims
-from wordorder.experiments.own_sentence import order_own, sentence_box
-from wordorder.experiments.own_systems import own_systems
-from wordorder.experiments.plots import (
-    plot_bleu_by_beam,
-    plot_bleu_by_time,
-    plot_learning_curves,
-    plot_lengths,
-)
-from wordorder.experiments.pointer_pictures import (
-    READINGS,
-    plot_architecture,
-    plot_attention,
-    plot_example,
-    ranked_orders,
-)
-from wordorder.experiments.search_tables import (
+from wordorder.experiments.beyond.better_search import (
     future_table,
     mean_log_probability,
     search_figures,
     search_table,
     tuning_table,
 )
-from wordorder.experiments.setup_tables import (
-    bounds_table,
-    corpus_table,
-    extra_text_table,
-    kenlm_table,
-    ngram_table,
-    perplexity_table,
+from wordorder.experiments.beyond.errors import (
+    ShortBags,
+    error_table,
+    exact_table,
+    outcomes,
+    plot_errors_by_length,
 )
-from wordorder.experiments.syntax_plots import (
-    bleu_by_length,
-    plot_bleu_by_data,
-    plot_figure_1a,
-    plot_figure_1b,
+from wordorder.experiments.beyond.lab import Lab
+from wordorder.experiments.beyond.languages import (
+    Languages,
+    language_bleu_table,
+    language_table,
+    plot_gain_by_freedom,
 )
-from wordorder.experiments.syntax_tables import (
-    attachment_gap,
-    distortion_gap,
-    example_table,
-    length_table,
-    table_3,
+from wordorder.experiments.beyond.leaderboard import (
+    fiction_table,
+    leaderboard,
+    plot_leaderboard,
+    ranking,
+    weight_table,
 )
-from wordorder.experiments.systems import (
-    COMBINED,
-    PRETRAINED,
-    SEQ2SEQ,
-    SMALL_LSTM,
-    System,
-    default_search,
-)
-from wordorder.experiments.tables import (
-    TASK_NAMES,
-    beam_list,
-    bleu_table,
-    data_table,
-    gain_table,
-    table_1,
-    table_2,
-)
-from wordorder.experiments.tree_picture import (
-    derivation_table,
-    linearized,
-    plot_tree,
-    template_table,
-)
-from wordorder.experiments.treebank_checks import check_table, sample_table
-from wordorder.experiments.vector_accuracy import vector_gap
-from wordorder.experiments.vector_claims import vector_claims
-from wordorder.experiments.vector_costs import (
+from wordorder.experiments.beyond.your_sentence import order_own, sentence_box
+from wordorder.experiments.book.claims import ordering_claims
+from wordorder.experiments.nishida.accuracy import vector_gap
+from wordorder.experiments.nishida.baselines import (
     training_rate_table,
     vector_time_table,
     words_a_second,
 )
-from wordorder.experiments.vector_plots import (
-    neighbour_table,
-    plot_penalty_sweep,
-    plot_word_maps,
-    word_map,
-)
-from wordorder.experiments.vector_study import VectorStudy
-from wordorder.experiments.vector_systems import (
+from wordorder.experiments.nishida.evidence import vector_claims
+from wordorder.experiments.nishida.methods import (
     BASELINES,
     CWINDOW,
     FULL_SOFTMAX,
@@ -124,7 +52,21 @@ from wordorder.experiments.vector_systems import (
     UNRETROFITTED,
     with_penalty,
 )
-from wordorder.experiments.vector_tables import (
+from wordorder.experiments.nishida.neighbours import (
+    neighbour_table,
+    plot_penalty_sweep,
+    plot_word_maps,
+    word_map,
+)
+from wordorder.experiments.nishida.pointer import (
+    READINGS,
+    plot_architecture,
+    plot_attention,
+    plot_example,
+    ranked_orders,
+)
+from wordorder.experiments.nishida.study import VectorStudy
+from wordorder.experiments.nishida.tables import (
     analogy_table,
     analogy_types_table,
     tagging_table,
@@ -132,13 +74,29 @@ from wordorder.experiments.vector_tables import (
     vector_gain_table,
     vector_table,
 )
-from wordorder.experiments.verdicts import (
+from wordorder.experiments.report.analysis import tagging_accuracy
+from wordorder.experiments.report.curves import (
+    plot_bleu_by_beam,
+    plot_bleu_by_time,
+    plot_learning_curves,
+    plot_lengths,
+)
+from wordorder.experiments.report.tables import (
+    TASK_NAMES,
+    beam_list,
+    bleu_table,
+    data_table,
+    gain_table,
+    table_1,
+    table_2,
+)
+from wordorder.experiments.report.verdicts import (
     evidence_table,
     record_claims,
     show_findings,
     verdict_table,
 )
-from wordorder.experiments.wording import (
+from wordorder.experiments.report.wording import (
     describe_claim,
     describe_gap,
     describe_settings,
@@ -146,6 +104,48 @@ from wordorder.experiments.wording import (
     say_if_small,
     show_source,
 )
+from wordorder.experiments.runs.data import Data
+from wordorder.experiments.runs.experiment import Experiment
+from wordorder.experiments.runs.models import GPT2, LSTM, AverageOfSmall, NGram, Pointer, ZGen
+from wordorder.experiments.runs.own_systems import own_systems
+from wordorder.experiments.runs.systems import (
+    COMBINED,
+    PRETRAINED,
+    SEQ2SEQ,
+    SMALL_LSTM,
+    System,
+    default_search,
+)
+from wordorder.experiments.schmaltz.algorithm import plot_beams, step_through
+from wordorder.experiments.schmaltz.data import (
+    bounds_table,
+    corpus_table,
+    extra_text_table,
+    kenlm_table,
+    ngram_table,
+    perplexity_table,
+)
+from wordorder.experiments.schmaltz.figure1 import (
+    bleu_by_length,
+    plot_bleu_by_data,
+    plot_figure_1a,
+    plot_figure_1b,
+)
+from wordorder.experiments.schmaltz.speed import ordering_time_table, training_time_table
+from wordorder.experiments.schmaltz.syntax import (
+    derivation_table,
+    linearized,
+    plot_tree,
+    template_table,
+)
+from wordorder.experiments.schmaltz.table3 import (
+    attachment_gap,
+    distortion_gap,
+    example_table,
+    length_table,
+    table_3,
+)
+from wordorder.experiments.schmaltz.treebank import check_table, sample_table
 from wordorder.text.escaping import for_markdown
 
 __all__ = [

@@ -1,0 +1,180 @@
+"""Whose fault a wrong order is: the search's or the model's."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordorder.corpora.corpus import TASKS
+from wordorder.experiments.report.display import Rows, Table
+from wordorder.experiments.report.figures import (
+    Point,
+    labels,
+    legend_above,
+    look,
+    show,
+    task_panels,
+)
+from wordorder.experiments.report.tables import TASK_NAMES, recorded
+from wordorder.experiments.runs.experiment import Experiment
+from wordorder.experiments.runs.scores import Score
+from wordorder.experiments.runs.systems import System
+from wordorder.metrics.bleu import bleu_of
+from wordorder.metrics.intervals import Difference, Statistics, difference, estimate, percentage
+from wordorder.systems.evaluation import bleu_statistics
+from wordorder.systems.orderers.protocol import Options, Orderer, order_bags
+from wordorder.text.bags import words_of
+
+OUTCOMES = {"right": "Right", "search": "Search error", "model": "Model error"}
+#: Stored scores are rounded, and a network's sums depend a little on the batch.
+TOLERANCE = 0.005
+LENGTHS = {"1–10": 10, "11–15": 15, "16–20": 20, "21–30": 30, "over 30": np.inf}
+Flags = NDArray[np.bool_]
+
+
+def outcomes(experiment: Experiment, system: System, task: str) -> dict[str, Flags]:
+    """Of each test sentence. The system must score the end, as the gold score does."""
+    pairs = zip(
+        experiment.outputs(system, task, "test"), experiment.sentences("test", task), strict=True
+    )
+    right = np.array([words_of(output) == words_of(gold) for output, gold in pairs])
+    found = np.array(experiment.decoding(system, task, "test").value["scores"])
+    lost = experiment.gold_scores(system.model, task, "test") > found + TOLERANCE
+    return {"right": right, "search": ~right & lost, "model": ~right & ~lost}
+
+
+def _share(flags: Flags) -> Any:
+    return estimate(percentage, np.stack([flags, np.ones_like(flags)], axis=1).astype(np.int64))
+
+
+def error_table(experiment: Experiment, systems: Sequence[System]) -> Table:
+    """The shares of test sentences that are right, search errors and model errors."""
+
+    def cells(system: System, task: str) -> list[Score]:
+        flags = outcomes(experiment, system, task) if experiment.runs(system) else {}
+        shares = {kind: _share(flags[kind]) if flags else None for kind in OUTCOMES}
+        return [
+            experiment.score("errors", system.name, task, "test", f"percent_{kind}", share)
+            for kind, share in shares.items()
+        ]
+
+    return recorded(
+        experiment,
+        f"Percentages of {experiment.describe('test')}, over 95% bootstrap intervals. Each model "
+        "has its default search.",
+        [
+            "Model",
+            *(f"{name}: {o.lower()}" for name in TASK_NAMES.values() for o in OUTCOMES.values()),
+        ],
+        lambda: {
+            (system.model.name(system.beam),): [c for task in TASKS for c in cells(system, task)]
+            for system in systems
+        },
+    )
+
+
+def plot_errors_by_length(experiment: Experiment, systems: Sequence[System]) -> None:
+    """The shares of model errors and search errors by the size of the bag."""
+    figure, panels = task_panels("Items in the bag", "Percent of sentences")
+    points = list[Point]()
+    for task, panel in panels.items():
+        sizes = list(map(len, experiment.sentences("test", task)))
+        group = np.searchsorted(list(LENGTHS.values()), sizes)
+        groups = [n for n in range(len(LENGTHS)) if (group == n).sum() >= 5]
+        for system in filter(experiment.runs, systems):
+            flags = outcomes(experiment, system, task)
+            for kind, style in (("model", "-"), ("search", "--")):
+                label = system.model.name(system.beam) if kind == "model" else None
+                shares = [100 * flags[kind][group == n].mean() for n in groups]
+                panel.plot(groups, shares, ls=style, label=label, **look(system.model.name()))
+                points += (
+                    labels(experiment, system, task)
+                    | {"items": list(LENGTHS)[n], "error": kind, "percent": share}
+                    for n, share in zip(groups, shares, strict=True)
+                )
+        panel.set_xticks(groups, [list(LENGTHS)[n] for n in groups])
+        panel.set_ylim(-3, 103)
+    legend_above(figure, 5)
+    show(
+        figure,
+        "errors-by-length",
+        points,
+        alt="Curves of the shares of model errors and of search errors by the size of the bag.",
+        caption="Model errors (solid) and search errors (dashed) in "
+        f"{experiment.describe('test')}. Groups of under five sentences are left out.",
+    )
+
+
+class ShortBags:
+    """The validation bags that are small enough to be searched exactly."""
+
+    def __init__(self, experiment: Experiment, task: str) -> None:
+        self.experiment, self.task, self.limit = experiment, task, experiment.profile.exact_items
+        bags = experiment.sentences("valid", task, "shuffled")
+        self.lines = [n for n, bag in enumerate(bags) if len(bag) <= self.limit]
+        self.bags = [bags[n] for n in self.lines]
+
+    def optima(self, system: System) -> dict[str, list[Any]]:
+        """The best of all orders, with or without the end as the system scores them."""
+        options = Options(paper=system.paper, future="matching", exact=True)
+
+        def search(orderer: Orderer) -> dict[str, list[Any]]:
+            best = [found[0] for found in order_bags(orderer, self.bags, options)]
+            return {
+                "orders": [b.indices for b in best],
+                "scores": [round(b.score, 3) for b in best],
+            }
+
+        parameters = {"items": self.limit, "paper": system.paper}
+        return dict(
+            self.experiment.measure(system.model, self.task, "exact", parameters, search).value
+        )
+
+    def missed(self, system: System) -> Flags:
+        found = np.array(self.experiment.decoding(system, self.task, "valid").value["scores"])
+        return np.asarray(found[self.lines] + TOLERANCE < self.optima(system)["scores"])
+
+    def gain(self, system: System) -> Difference:
+        """The BLEU of the best orders, less that of the system's."""
+        statistics: Statistics = self.experiment.statistics(system, self.task, "valid")
+        pairs = zip(self.bags, self.optima(system)["orders"], strict=True)
+        gold = self.experiment.sentences("valid", self.task)
+        best = bleu_statistics(
+            [[b[i] for i in order] for b, order in pairs], [gold[n] for n in self.lines]
+        )
+        return difference(bleu_of, best, statistics[self.lines])
+
+
+def exact_table(experiment: Experiment, systems: Sequence[System], beams: Sequence[int]) -> Table:
+    """How often each beam misses the best order of a short bag, and what that costs."""
+    short = {task: ShortBags(experiment, task) for task in TASKS}
+
+    def cell(system: System, task: str, metric: str) -> Score:
+        bags = short[task]
+        value = bags.gain(system) if metric == "bleu_gain" else _share(bags.missed(system))
+        return experiment.score("exact", system.name, task, "valid", metric, value, len(bags.lines))
+
+    def rows() -> Rows:
+        metrics = {
+            "percent_missed": "Optimum missed, %",
+            "bleu_gain": "BLEU gained by exact search",
+        }
+        return {
+            (TASK_NAMES[task], "The paper's" if system.paper else "Default", name): [
+                cell(replace(system, beam=beam), task, metric) for beam in beams
+            ]
+            for metric, name in metrics.items()
+            for task in TASKS
+            for system in systems
+        }
+
+    counts = " and ".join(f"{len(short[task].lines):,} for {TASK_NAMES[task]}" for task in TASKS)
+    return recorded(
+        experiment,
+        f"Beam sizes go across. From {experiment.describe('valid')}, the bags of at most "
+        f"{experiment.profile.exact_items} items: {counts}. Intervals are 95% bootstrap ones.",
+        ["Task", "Search", "Measure", *map(str, beams)],
+        rows,
+    )

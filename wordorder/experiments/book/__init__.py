@@ -1,0 +1,1 @@
+"""The book as a whole: running, verifying and publishing it."""

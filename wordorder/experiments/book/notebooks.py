@@ -1,0 +1,131 @@
+"""Executing the book's notebooks through papermill."""
+
+import ast
+import logging
+import os
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from wordorder.errors import InputError, WordOrderError, require
+from wordorder.experiments.book.on_cluster import run_on_cluster
+from wordorder.experiments.runs.profiles import book_folder, checkout, profile_named
+from wordorder.text.files import FilePath, replacing
+
+logger = logging.getLogger(__name__)
+#: A cell tagged ``shows:table-1`` must display something.
+SHOWS = "shows:"
+#: Parameters that stay text, even where they look like a number or a list.
+TEXTS = {"corpus", "source", "trees", "gigaword", "wikipedia", "model", "sentence", "text", "words"}
+
+
+def run_notebooks(
+    notebooks: Sequence[FilePath] = (),
+    profile: str = "quick",
+    parameters: Mapping[str, Any] | None = None,
+    *,
+    scheduler: str | None = None,
+) -> list[Path]:
+    """Execute notebooks, given by name or path, or else all; return the executed copies.
+
+    The ``open`` profile writes to ``book/executed``, unless a parameter changes what a page
+    shows. Every other run writes under ``_build``. Given the address of a Dask `scheduler`, its
+    workers run the notebooks side by side.
+    """
+    try:
+        import papermill
+    except ImportError:
+        raise WordOrderError('notebooks need an extra: pip install ".[notebooks]"') from None
+    given = {n: str(v) if n in TEXTS else _literal(v) for n, v in (parameters or {}).items()}
+    profile = given.pop("profile", profile)
+    sources = [_find(notebook) for notebook in notebooks or chapters()]
+    accepted = {source: set(papermill.inspect_notebook(str(source))) for source in sources}
+    known = set().union(*accepted.values())
+    if unknown := sorted(given.keys() - known):
+        raise InputError(f"there is no parameter {unknown[0]!r}; try {', '.join(sorted(known))}")
+
+    root, calls = checkout() or Path.cwd(), []
+    publish = profile_named(profile).published and given.keys() <= {"recompute", "device"}
+    for source in sources:
+        is_chapter = source.resolve().parent == root / "notebooks"
+        folder = Path() if publish and is_chapter else Path("_build", profile)
+        target = folder / "book" / "executed" / source.name
+        values = {k: v for k, v in {"profile": profile, **given}.items() if k in accepted[source]}
+        calls.append((root / target, partial(_execute, source, root, target, values)))
+    if scheduler:
+        require("distributed", "cluster")
+        for executed in run_on_cluster(scheduler, calls, root):
+            logger.info("Ran %s (%s)", executed.stem, profile)
+    else:
+        for executed, call in calls:
+            logger.info("Running %s (%s)", executed.stem, profile)
+            call()
+    return [executed for executed, _ in calls]
+
+
+def _execute(source: Path, root: Path, target: Path, parameters: dict[str, Any]) -> None:
+    import nbformat
+    import papermill
+    from traitlets.config import Config
+
+    try:
+        with TemporaryDirectory() as sockets:
+            notebook = papermill.execute_notebook(
+                str(source),
+                None,
+                parameters,
+                kernel_name="python3",
+                progress_bar=False,
+                store_widget_state=False,  # a widget on a static page would only look alive
+                # Or the kernel may report the interrupt that comes with its shutdown as an error.
+                extra_arguments=["--log-level=CRITICAL"],
+                config=Config(KernelManager=_private_kernel(sockets)),
+            )
+    except papermill.PapermillExecutionError as error:
+        cause = f"cell {error.cell_index + 1} failed: {error.ename}: {error.evalue}"
+        raise WordOrderError(" ".join(cause.split()), source.name) from error
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            if alt := output.get("metadata", {}).get("image/png", {}).get("alt"):
+                cell.metadata.setdefault("mystnb", {})["image"] = {
+                    "alt": alt
+                }  # the book looks here
+        kinds = {output.output_type for output in cell.get("outputs", [])}
+        for tag in cell.metadata.get("tags", []):
+            if tag.startswith(SHOWS) and not kinds & {"display_data", "execute_result"}:
+                raise WordOrderError(f"{tag.removeprefix(SHOWS)} was not drawn", source.name)
+    paths = {"input_path": f"notebooks/{source.name}", "output_path": target.as_posix()}
+    notebook.metadata.papermill.update(paths)
+    with replacing(root / target) as scratch:
+        nbformat.write(notebook, scratch)
+
+
+def _private_kernel(folder: str) -> dict[str, str]:
+    """Talk to the kernel through socket files where there are any, and so open no port."""
+    return {"transport": "ipc", "ip": f"{folder}/kernel"} if os.name == "posix" else {}
+
+
+def chapters() -> list[str]:
+    """In the book's order, but for the verdicts, which draw on all the others."""
+    names = re.findall(r"book/executed/([\w-]+)", (book_folder() / "_toc.yml").read_text())
+    return sorted(names, key=lambda name: name == "claims")
+
+
+def _find(notebook: FilePath) -> Path:
+    if Path(notebook).is_file():
+        return Path(notebook)
+    if (name := str(notebook).removesuffix(".ipynb")) not in chapters():
+        raise InputError(f"there is no notebook {name!r}; try {', '.join(chapters())}")
+    return book_folder() / "notebooks" / f"{name}.ipynb"
+
+
+def _literal(value: Any) -> Any:
+    """Read a value from the command line as Python would; anything else stays a string."""
+    if isinstance(value, str):
+        with suppress(ValueError, SyntaxError):
+            return ast.literal_eval({"true": "True", "false": "False"}.get(value, value))
+    return value

@@ -1,0 +1,72 @@
+"""The two tests of a method's vectors, as statistics indexed [seed, unit, right or all]."""
+
+from dataclasses import asdict
+from functools import cache
+
+import numpy as np
+
+from wordorder.embeddings.evaluation.analogy import answer, read_questions
+from wordorder.experiments.nishida.methods import Method
+from wordorder.experiments.nishida.study import VectorStudy, Weights
+from wordorder.metrics.intervals import (
+    Difference,
+    Estimate,
+    Statistics,
+    difference,
+    estimate,
+    percentage,
+)
+from wordorder.training.devices import choose_device
+
+#: How an analogy's outcome is stored: right, wrong or unanswerable.
+MARKS = {True: "1", False: "0", None: "-"}
+questions = cache(read_questions)
+
+
+def statistics(study: VectorStudy, method: Method, test: str) -> Statistics:
+    """`test` is ``pos`` or ``analogy``."""
+    if test == "pos":
+        return np.stack([_tagging(study, method, seed) for seed in study.seeds])
+    return np.stack([_by_last_pair(outcomes(study, method, seed)) for seed in study.seeds])
+
+
+def accuracy(study: VectorStudy, method: Method, test: str) -> Estimate:
+    return estimate(percentage, statistics(study, method, test))
+
+
+def vector_gap(study: VectorStudy, first: Method, second: Method, test: str) -> Difference:
+    """The accuracy of `first` minus that of `second`, by the paired bootstrap."""
+    return difference(percentage, statistics(study, first, test), statistics(study, second, test))
+
+
+def _tagging(study: VectorStudy, method: Method, seed: int) -> Statistics:
+    """A unit is a test sentence."""
+
+    def mistakes(weights: Weights) -> dict[str, list[int]]:
+        from wordorder.embeddings.evaluation.tagging import tagging_statistics
+
+        vectors, device = study.vectors(weights), choose_device(study.device)
+        splits = tagging_statistics(vectors, study.folds, device, seed, study.profile.tagger)
+        return {split: (rows[:, 1] - rows[:, 0]).tolist() for split, rows in splits.items()}
+
+    parameters = {"folds": study.folds_digest, "schedule": asdict(study.profile.tagger)}
+    wrong = study.measure(method, seed, "tagging", parameters, mistakes)["test"]
+    words = np.array([len(sentence) for fold in study.folds for sentence in fold.test])
+    return np.column_stack([words - wrong, words])
+
+
+def outcomes(study: VectorStudy, method: Method, seed: int) -> list[bool | None]:
+    def marks(weights: Weights) -> str:
+        return "".join(MARKS[outcome] for outcome in answer(study.vectors(weights), questions()))
+
+    meanings = {mark: outcome for outcome, mark in MARKS.items()}
+    return [meanings[mark] for mark in study.measure(method, seed, "analogy", {}, marks)]
+
+
+def _by_last_pair(results: list[bool | None]) -> Statistics:
+    """Questions that end in the same two words stand or fall together, so they are one unit."""
+    units: dict[tuple[str, ...], list[bool]] = {}
+    for question, result in zip(questions(), results, strict=True):
+        if result is not None:
+            units.setdefault((question.type, *question.words[2:]), []).append(result)
+    return np.array([(sum(unit), len(unit)) for unit in units.values()])

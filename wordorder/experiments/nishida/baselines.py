@@ -1,0 +1,93 @@
+"""How long word vectors take to train."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from statistics import median
+
+from wordorder.embeddings.methods import learn
+from wordorder.embeddings.settings import NetworkSettings, VectorSettings
+from wordorder.experiments.nishida.methods import TRAINED, Method
+from wordorder.experiments.nishida.study import VectorStudy, needs_vectors
+from wordorder.experiments.report.display import Table
+from wordorder.experiments.report.tables import recorded
+from wordorder.experiments.runs.scores import Score
+from wordorder.experiments.runs.store import Recipe, Result
+from wordorder.text.vocabulary import END_ID
+from wordorder.training.devices import gpu_name
+
+
+def timed(study: VectorStudy, method: Method) -> Result:
+    """The time that a network takes over the first blocks of the text; the value is their size."""
+    settings, blocks = study.settings(method), study.profile.timed_blocks
+    assert isinstance(settings, NetworkSettings)
+    once = replace(settings, schedule=replace(settings.schedule, epochs=1))
+
+    def run() -> Result:
+        text = study.text.blocks
+        sentence = text.valid[: text.valid.tolist().index(END_ID) + 1]
+        opening = replace(text, sizes=text.sizes[:blocks], valid=sentence)
+
+        def train() -> int:
+            learn(opening, once, device=study.device)
+            return sum(opening.sizes)
+
+        return Result.of(train, gpu=gpu_name(study.device))
+
+    recipe = Recipe("vector-time", 1, {"blocks": blocks, **asdict(once)}, (study.text.recipe.key,))
+    return study.store.result("vector-times", recipe, run)
+
+
+def words_a_second(study: VectorStudy, method: Method) -> float:
+    """A network's rate of training."""
+    result = timed(study, method)
+    return float(result.value / result.seconds)
+
+
+def _cell(study: VectorStudy, method: Method, metric: str, value: float) -> Score:
+    sentences, whole = study.text_report()["sentences"], round(value, 0)
+    return Score("vector-time", method.name, "", study.text.name, "train", sentences, metric, whole)
+
+
+@needs_vectors
+def training_rate_table(study: VectorStudy, methods: Sequence[Method]) -> Table:
+    """How many words a second each network trains on."""
+    return recorded(
+        study.experiment,
+        f"Training on the same {timed(study, methods[0]).value:,} tokens, with a vocabulary of "
+        f"{study.text_report()['types']:,}.",
+        ["Method", "Hardware", "Words a second"],
+        lambda: {
+            (m.name, timed(study, m).hardware): [
+                _cell(study, m, "words_a_second", words_a_second(study, m))
+            ]
+            for m in methods
+        },
+    )
+
+
+def _summary(settings: VectorSettings) -> str:
+    if isinstance(settings, NetworkSettings):
+        own = f"{settings.size} units, rate {settings.schedule.rate:g}"
+        epochs = settings.schedule.epochs
+    else:
+        own, epochs = f"window {settings.window}", settings.epochs
+    return f"{settings.dimension} dimensions, {own}, {epochs} epoch{'s' * (epochs > 1)}"
+
+
+@needs_vectors
+def vector_time_table(study: VectorStudy) -> Table:
+    """Each method's settings, and how long it took to train."""
+
+    def row(method: Method) -> tuple[tuple[str, ...], list[Score]]:
+        runs = [study.training(method, seed) for seed in study.seeds]
+        hardware = "; ".join(sorted({run.hardware for run in runs}))
+        seconds = _cell(study, method, "seconds", median(run.seconds for run in runs))
+        return (method.name, _summary(study.settings(method)), hardware), [seconds]
+
+    return recorded(
+        study.experiment,
+        "The vectors behind the tables, and the median of their clock times. Pointer's leaves out "
+        "the SGNS that it starts from.",
+        ["Method", "Settings", "Hardware", "Seconds"],
+        lambda: dict(map(row, TRAINED)),
+    )

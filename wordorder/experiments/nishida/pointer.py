@@ -1,0 +1,160 @@
+"""Figures 1 and 2 of Nishida and Nakayama, and where a trained network points."""
+
+from collections.abc import Sequence
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+
+from wordorder.embeddings.settings import PointerSettings
+from wordorder.embeddings.text import normalised
+from wordorder.errors import InputError
+from wordorder.experiments.nishida.methods import POINTER
+from wordorder.experiments.nishida.study import VectorStudy, Weights, needs_vectors
+from wordorder.experiments.nishida.tables import describe_vectors
+from wordorder.experiments.report.figures import (
+    COLOURS,
+    GREY,
+    new_figure,
+    show,
+    tidy,
+)
+from wordorder.text.vocabulary import END, UNKNOWN_ID
+
+BAG = ("yesterday", "ate", ".", "fish", "john")
+#: Syntax allows both, and meaning only the first.
+READINGS = ("john ate fish yesterday .", "fish ate john yesterday .")
+ENCODER, DECODER = "#E69F00", "#009E73"
+
+
+def _pointing(
+    study: VectorStudy, weights: Weights, orders: Sequence[Sequence[str]], mask_used: bool
+) -> Any:
+    """Log-probabilities [order, step, word] as the network is led through orders of one length."""
+    import torch
+
+    from wordorder.embeddings.pointer.network import PointerNetwork
+
+    numbers = {word: n for n, word in enumerate(study.text.blocks.counts)}
+    settings = study.settings(POINTER)
+    assert isinstance(settings, PointerSettings)
+    network = PointerNetwork(len(numbers), settings).eval().requires_grad_(False)
+    network.load_state_dict({name: torch.as_tensor(array) for name, array in weights.items()})
+    bag = torch.tensor([[numbers.get(w, UNKNOWN_ID) for w in (*order, END)] for order in orders])
+    in_turn = torch.arange(bag.shape[1]).expand_as(bag)
+    return network(bag, bag >= 0, in_turn, mask_used).numpy()
+
+
+def ranked_orders(study: VectorStudy) -> dict[str, float]:
+    """Every order of the paper's example with its probability, the likeliest first."""
+
+    def rank(weights: Weights) -> dict[str, float]:
+        orders = list(permutations(BAG))
+        totals = np.trace(_pointing(study, weights, orders, mask_used=True), axis1=1, axis2=2)
+        return {" ".join(orders[n]): float(np.exp(totals[n])) for n in np.argsort(-totals)}
+
+    return dict(study.example(POINTER, "ranked-orders", {"bag": BAG}, rank))
+
+
+@needs_vectors
+def plot_example(study: VectorStudy) -> None:
+    """Nishida and Nakayama's Figure 1: the likeliest orders of their five words."""
+    ranked = list(ranked_orders(study).items())
+    shown = [(n, *row) for n, row in enumerate(ranked, 1) if n <= 6 or row[0] in READINGS]
+    colours = dict(zip(READINGS, (DECODER, ENCODER), strict=True))
+    figure = new_figure(7, 0.3 * len(shown) + 1.1)
+    panel = figure.subplots()
+    bars = panel.barh(
+        [f"{order}   ({place})" for place, order, _ in shown],
+        [100 * chance for *_, chance in shown],
+        color=[colours.get(order, GREY) for _, order, _ in shown],
+    )
+    panel.bar_label(bars, fmt="%.1f", padding=3)
+    panel.invert_yaxis()
+    tidy(panel, title="{ " + " / ".join(BAG) + " }", xlabel="Probability (%)", xmargin=0.1)
+    show(
+        figure,
+        "example-orders",
+        [{"order": order, "probability": chance} for order, chance in ranked],
+        alt=f"Bars of the probabilities of the likeliest orders. The first is: {ranked[0][0]}",
+        caption=f"Figure 1, from a trained network: its likeliest of the {len(ranked)} orders, "
+        "with their ranks. Green is the true sentence, and orange its grammatical but absurd "
+        "twin. " + describe_vectors(study),
+    )
+
+
+@needs_vectors
+def plot_attention(study: VectorStudy, sentence: str) -> None:
+    """Where the trained network points at each step of a sentence."""
+    if not (words := normalised(sentence).split()):
+        raise InputError("the sentence has no words")
+
+    def attend(weights: Weights) -> Any:
+        return np.exp(_pointing(study, weights, [words], False)[0].astype(float)).round(3).tolist()
+
+    chances = np.array(study.example(POINTER, "attention", {"words": words}, attend))
+    bag, places = [*words, END], range(len(words) + 1)
+    columns = sorted(places, key=bag.__getitem__)
+    figure = new_figure(0.36 * len(bag) + 2.6, 0.3 * len(bag) + 1.3)
+    panel = figure.subplots()
+    image = panel.imshow(chances[:, columns], cmap="Blues", vmin=0, vmax=1, aspect="auto")
+    right = np.argsort(columns)
+    panel.scatter(right, places, 110, "none", marker="s", edgecolors=COLOURS["LSTM"])
+    panel.set_xticks(places, [bag[n] for n in columns], rotation=60, ha="right", parse_math=False)
+    panel.set_yticks(places, ["(start)", *words], parse_math=False)
+    panel.set(xlabel="The bag", ylabel="The word just placed")
+    figure.colorbar(image, label="Probability")
+    show(
+        figure,
+        "attention",
+        [
+            {"step": step, "just_placed": before, "word": word, "probability": chances[step, n]}
+            for step, before in enumerate(["(start)", *words])
+            for n, word in enumerate(bag)
+        ],
+        alt="A heat map of how strongly the network points at each word of the bag, at each step.",
+        caption="Equation 7 at each step, as the network is fed the true sentence. Squares mark "
+        f"the right next word. Used words are not masked. {describe_vectors(study)}",
+    )
+
+
+def plot_architecture() -> None:
+    """Nishida and Nakayama's Figure 2: a diagram of the network."""
+    figure = new_figure(8, 3.4)
+    axes, truth = figure.subplots(), READINGS[0].split()
+
+    def box(x: float, y: float, text: str, colour: str) -> Any:
+        frame = {"boxstyle": "round,pad=0.4", "facecolor": colour, "alpha": 0.35}
+        return axes.text(x, y, text, ha="center", va="center", bbox=frame)
+
+    def arrow(start: Any, end: Any, label: str = "") -> None:
+        style = {"arrowstyle": "-|>", "color": GREY, "patchA": start, "patchB": end}
+        axes.annotate("", end.get_position(), start.get_position(), arrowprops=style)
+        x, y = np.mean([start.get_position(), end.get_position()], axis=0)
+        axes.text(x + 0.08, y + 0.1, label, style="italic")
+
+    total, state = box(2, 2.2, "sum", ENCODER), box(5.4, 2.2, "$d_0$", DECODER)
+    for i, word in enumerate(BAG):
+        vector = box(i, 1, f"$e_{i + 1}$", ENCODER)
+        arrow(box(i, 0, word, "none"), vector, "E" * (i == 0))
+        arrow(vector, total)
+    arrow(total, state, "G")
+    for j, (previous, word) in enumerate(zip(["(start)", *truth], truth[:3], strict=False)):
+        x = 6.9 + 1.5 * j
+        arrow(state, state := box(x, 2.2, f"$d_{j + 1}$", DECODER), "D" * (j == 0))
+        fed = f"$e_{BAG.index(previous) + 1}$" if j else previous
+        arrow(box(x, 1, fed, ENCODER), state)
+        arrow(state, box(x, 3.4, f"{BAG.index(word) + 1}: {word}", "none"), "S" * (j == 0))
+    axes.text(10.5, 2.2, "…", va="center")
+    axes.set(xlim=(-0.8, 10.9), ylim=(-0.4, 3.8))
+    axes.axis("off")
+    show(
+        figure,
+        "architecture",
+        [],
+        alt="A diagram: five words' vectors are summed to start a chain of decoder states, which "
+        "point in turn at john, ate and fish.",
+        caption="Figure 2, redrawn. The encoder, in orange, embeds each word alone. The decoder, "
+        "in green, starts from their sum. At each step S scores every word of the bag against the "
+        "decoder's state, and the winner is its next input.",
+    )

@@ -1,0 +1,1 @@
+"""Tables, figures, claims and wording that any chapter may use."""

@@ -1,0 +1,142 @@
+"""The figures of the language models: their bags, their training, and BLEU by beam and by time."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from wordorder.experiments.report.figures import (
+    COLOURS,
+    GREY,
+    Point,
+    labels,
+    look,
+    plot_with_band,
+    show,
+    task_panels,
+    with_interval,
+)
+from wordorder.experiments.report.tables import beam_list, stand_ins
+from wordorder.experiments.runs.experiment import Experiment
+from wordorder.experiments.runs.models import Model
+from wordorder.experiments.runs.systems import System
+
+
+def plot_lengths(experiment: Experiment) -> None:
+    """How many items the validation bags hold, in each task."""
+    figure, panels = task_panels("Items in the bag", "Sentences")
+    panels["bnps"].sharex(panels["words"])
+    corpus, points = experiment.corpus.name, list[Point]()
+    for task, panel in panels.items():
+        sizes = sorted(len(bag) for bag in experiment.corpus.sentences("valid", task))
+        panel.hist(sizes, bins=range(0, max(sizes) + 3, 2), color=GREY)
+        points += (
+            {"corpus": corpus, "task": task, "items": size, "sentences": count}
+            for size, count in Counter(sizes).items()
+        )
+    show(
+        figure,
+        "bag-sizes",
+        points,
+        alt="Histograms of the number of items in a bag, with and without base noun phrases.",
+        caption=f"The sizes of the bags in the validation split of {corpus}.",
+    )
+
+
+def plot_bleu_by_beam(experiment: Experiment, systems: Sequence[System], beams: object) -> None:
+    """Each system's validation BLEU at each of the `beams`."""
+    widths, points = beam_list(beams), list[Point]()
+    figure, panels = task_panels("Beam size", "BLEU")
+    names = {system: system.model.name() + system.remark for system in systems}
+    for task, panel in panels.items():
+        for system, name in names.items():
+            if not (runs := _at_beams(experiment, system, widths)):
+                continue
+            scores = [experiment.bleu(run, task, "valid") for run in runs]
+            line = look(system.model.name()) | {"ls": "--" if system.future == "none" else "-"}
+            plot_with_band(panel, [run.beam for run in runs], scores, label=name, **line)
+            points += (
+                labels(experiment, run, task) | {"beam": run.beam, **with_interval("bleu", score)}
+                for run, score in zip(runs, scores, strict=True)
+            )
+        panel.set_xscale("log")
+        panel.set_xticks(widths, list(map(str, widths)))
+        panel.minorticks_off()
+    panels["words"].legend(frameon=False)
+    show(
+        figure,
+        "bleu-by-beam",
+        points,
+        alt=f"Curves of BLEU against beam size in each task, for {' and '.join(names.values())}.",
+        caption=f"BLEU on {experiment.describe('valid')}. Bands are 95% bootstrap intervals. "
+        + stand_ins(experiment, systems),
+    )
+
+
+def plot_bleu_by_time(experiment: Experiment, systems: Sequence[System], beams: object) -> None:
+    """Each system's validation BLEU against its time on a CPU, a point for each beam."""
+    figure, panels = task_panels("Seconds a sentence", "BLEU")
+    points = list[Point]()
+    for task, panel in panels.items():
+        for system in systems:
+            if not (runs := _at_beams(experiment, system, beam_list(beams))):
+                continue
+            timings = [experiment.cpu_timing(run, task) for run in runs]
+            x = [timing.seconds / timing.value for timing in timings]
+            y = [experiment.sample.bleu(run, task, "valid").value for run in runs]
+            line = look(system.model.name())
+            panel.plot(x, y, label=system.model.name(), **line)
+            for n in (0, -1):
+                place = {"xytext": (4, -9), "textcoords": "offset points", "fontsize": 8}
+                panel.annotate(str(runs[n].beam), (x[n], y[n]), color=line["color"], **place)
+            points += (
+                labels(experiment, run, task)
+                | {"seconds": x[n], "bleu": y[n], "hardware": timings[n].hardware}
+                for n, run in enumerate(runs)
+            )
+        panel.set_xscale("log")
+        panel.margins(0.1)
+    panels["words"].legend(frameon=False)
+    processors = "; ".join(sorted({point["hardware"] for point in points}))
+    show(
+        figure,
+        "bleu-by-time",
+        points,
+        alt="Curves of BLEU against seconds a sentence in each task, one for each model.",
+        caption="A point for each beam size, with the narrowest and widest labelled. BLEU is on "
+        f"{experiment.sample.describe('valid')}. LSTMs are timed on "
+        f"{experiment.profile.timed_sentences} validation sentences, and other models on "
+        f"{len(experiment.sentences('valid', 'words')):,} ({processors}). "
+        + stand_ins(experiment, systems),
+    )
+
+
+def plot_learning_curves(experiment: Experiment, model: Model) -> None:
+    """An LSTM's training and validation perplexity after each epoch."""
+    figure, panels = task_panels("Epoch", "Perplexity")
+    colour, points = COLOURS.get(model.name(), GREY), list[Point]()
+    for task, panel in panels.items():
+        epochs = experiment.training(model, task).value["epochs"]
+        for split, style, label in (("train", "--", "Training"), ("valid", "-", "Validation")):
+            curve = {n: math.exp(epoch[split]) for n, epoch in enumerate(epochs, 1)}
+            panel.plot([*curve], [*curve.values()], style, color=colour, label=label)
+            where = {"corpus": experiment.corpus.name, "model": model.name(), "task": task}
+            points += (where | {"split": split, "epoch": n, "perplexity": curve[n]} for n in curve)
+        lowest = math.exp(min(epoch["valid"] for epoch in epochs))
+        panel.set_ylim(0, 3 * lowest)
+        panel.locator_params(axis="x", integer=True)
+    panels["words"].legend(frameon=False)
+    show(
+        figure,
+        "learning-curves",
+        points,
+        alt=f"Curves of {model.name()}'s training and validation perplexity by epoch.",
+        caption=f"{model.name()} on {experiment.corpus.name}. Training perplexity is the epoch's "
+        "running figure, with dropout on. The axis is cut at three times the best validation "
+        "figure.",
+    )
+
+
+def _at_beams(experiment: Experiment, system: System, widths: Sequence[int]) -> list[System]:
+    runs = (replace(system, beam=width) for width in widths)
+    return [run for run in runs if experiment.runs(run)]

@@ -1,0 +1,125 @@
+"""The notebooks' tables. They read the same in Jupyter, on Colab and in the book."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+
+from wordorder.experiments.runs.scores import Score, published
+from wordorder.text.escaping import as_plain_html
+
+#: A row's labels, then its cells. None leaves a cell blank.
+Rows = Mapping[tuple[str, ...], Sequence[Score | None]]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Our scores, with any interval, and the paper's figure for the same cell under each."""
+
+    caption: str
+    headings: Sequence[str]
+    rows: Rows
+
+    @property
+    def scores(self) -> list[Score]:
+        return [score for cells in self.rows.values() for score in cells if score]
+
+    def _repr_html_(self) -> str:
+        labels = len(next(iter(self.rows), ()))
+        head = [_tag("th", escape(h), n >= labels) for n, h in enumerate(self.headings)]
+        body = [
+            [*(_tag("th", escape(label)) for label in row), *map(_cell, cells)]
+            for row, cells in self.rows.items()
+        ]
+        return _html(self.caption, head, body)
+
+    def __repr__(self) -> str:
+        lines = (" | ".join([*row, *map(_number, cells)]) for row, cells in self.rows.items())
+        return "\n".join([self.caption, " | ".join(self.headings), *lines])
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A table of text."""
+
+    caption: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+    def _repr_html_(self) -> str:
+        body = [[_tag("td", escape(text)) for text in row] for row in self.rows]
+        return _html(self.caption, [_tag("th", escape(h)) for h in self.headings], body)
+
+    def __repr__(self) -> str:
+        return "\n".join([self.caption, *map(" | ".join, (self.headings, *self.rows))])
+
+
+@dataclass(frozen=True)
+class Slides:
+    """Tables shown one at a time. The buttons need no kernel, so they work in the book."""
+
+    listings: Sequence[Listing]
+
+    def _repr_html_(self) -> str:
+        def button(label: str, step: int) -> str:
+            script = (
+                "const all = [...this.closest('.slides').querySelectorAll('.slide')];"
+                f"const n = all.findIndex(slide => !slide.hidden), to = all[n + {step}];"
+                "if (to) { all[n].hidden = true; to.hidden = false; }"
+            )
+            return f'<button type="button" onclick="{escape(script)}">{label}</button>'
+
+        slides = "".join(
+            f'<div class="slide"{" hidden" * bool(n)}>{listing._repr_html_()}</div>'
+            for n, listing in enumerate(self.listings)
+        )
+        buttons = f"<p>{button('Back', -1)} {button('Next', 1)}</p>"
+        return f'<div class="slides">{buttons}<div aria-live="polite">{slides}</div></div>'
+
+    def __repr__(self) -> str:
+        return "\n\n".join(map(repr, self.listings))
+
+
+def _html(caption: str, head: Sequence[str], body: Sequence[Sequence[str]]) -> str:
+    head_row, *body_rows = (f"<tr>{''.join(row)}</tr>" for row in (head, *body))
+    return as_plain_html(
+        f"<p>{escape(caption)}</p><table><thead>{head_row}</thead>"
+        f"<tbody>{''.join(body_rows)}</tbody></table>"
+    )
+
+
+def _tag(name: str, content: str, right: bool = False) -> str:
+    return f'<{name} style="text-align: {"right" if right else "left"}">{content}</{name}>'
+
+
+def _decimals(score: Score) -> int:
+    """Taggers differ by hundredths."""
+    return 2 if score.metric in ("pos", "pos_gain") else 1
+
+
+def _number(score: Score | None) -> str:
+    if score is None or score.value is None:
+        return "not run" if score else ""
+    if score.metric.endswith("gain"):
+        return f"{score.value:+z.{_decimals(score)}f}"
+    if score.metric in ("pos", "analogy"):
+        return f"{score.value:.{_decimals(score)}f}"
+    if score.metric == "seconds_a_sentence":
+        return f"{float(f'{score.value:.2g}'):f}".rstrip("0").rstrip(".")
+    if score.metric == "log_probability":
+        return f"{score.value:.2f}".replace("-", "−")
+    if score.metric.endswith("error"):
+        return f"{score.value:.1e}"
+    if score.metric.startswith("milliseconds"):
+        return f"{score.value:,.{0 if score.value >= 10 else 1 if score.value >= 1 else 2}f}"
+    is_count = score.low is None and score.value.is_integer()
+    return f"{score.value:,.{0 if is_count else 1 if score.value >= 1 else 2}f}"
+
+
+def _cell(score: Score | None) -> str:
+    lines, form = [_number(score)], f"z.{_decimals(score) if score else 0}f"
+    if score and score.low is not None:
+        lines = [f"<b>{lines[0]}</b>", f"<small>{score.low:{form}} to {score.high:{form}}</small>"]
+    if score and (theirs := published(score)):
+        source = "PTB" if score.table.startswith("schmaltz") else "Paper"
+        lines.append(f"<small><i>{source} {theirs:{form}}</i></small>")
+    return _tag("td", "<br>".join(lines), right=True)

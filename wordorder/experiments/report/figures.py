@@ -1,0 +1,121 @@
+"""What all figures share: each system's colour, the frame, and the way that one is shown."""
+
+import csv
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from html import escape
+from io import BytesIO, StringIO
+from typing import TYPE_CHECKING, Any
+
+from wordorder.experiments.report.tables import TASK_NAMES
+from wordorder.experiments.runs.experiment import Experiment
+from wordorder.experiments.runs.systems import System
+from wordorder.metrics.intervals import Estimate
+from wordorder.text.escaping import as_plain_html, for_spreadsheet
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+#: From the palettes of Okabe and Ito and of Paul Tol. A marker says again what the colour says.
+LOOKS = {
+    "NGram": ("#0072B2", "o"),
+    "LSTM": ("#D55E00", "s"),
+    "LSTM+GW": ("#009E73", "^"),
+    "LSTM (small 5)": ("#E69F00", "v"),
+    "ZGen": ("#000000", "D"),
+    "ZGen+POS": ("#444444", "d"),
+    "ZGen+LM+GW+POS": ("#AAAAAA", "h"),
+    "ZGen+LM+POS (shared)": ("#56B4E9", "p"),
+    "Pointer": ("#CC79A7", ">"),
+    "GPT2": ("#332288", "P"),
+    "SmolLM2": ("#44AA99", "X"),
+    "BART": ("#882255", "*"),
+    "SGNS": ("#999933", "<"),
+}
+COLOURS = {name: colour for name, (colour, _) in LOOKS.items()}
+GREY = "#777777"
+#: A point that a figure draws, as a row of its CSV file.
+Point = Mapping[str, Any]
+
+
+def look(name: str) -> dict[str, Any]:
+    """matplotlib's arguments for a system's line."""
+    colour, marker = LOOKS.get(name, (GREY, "."))
+    return {"color": colour, "marker": marker, "ms": 7 if marker == "*" else 4.5}
+
+
+def new_figure(width: float = 8, height: float = 3.3) -> "Figure":
+    from matplotlib.figure import Figure
+
+    return Figure((width, height), dpi=120, layout="constrained")
+
+
+def task_panels(x_label: str, y_label: str) -> tuple["Figure", dict[str, Any]]:
+    """A figure with a panel for each task."""
+    figure = new_figure()
+    panels = dict(zip(TASK_NAMES, figure.subplots(1, 2), strict=True))
+    for task, panel in panels.items():
+        tidy(panel, title=TASK_NAMES[task], xlabel=x_label, ylabel=y_label)
+    return figure, panels
+
+
+def tidy(panel: Any, **labels: Any) -> None:
+    panel.set(axisbelow=True, **labels)
+    panel.spines[["top", "right"]].set_visible(False)
+    panel.grid(alpha=0.25)
+
+
+def legend_above(figure: "Figure", columns: int, **layout: Any) -> None:
+    """One legend for all the panels, from the first."""
+    labelled = figure.axes[0].get_legend_handles_labels()
+    figure.legend(*labelled, loc="outside upper center", ncols=columns, frameon=False, **layout)
+
+
+def plot_with_band(panel: Any, x: Sequence[int], scores: Sequence[Estimate], **line: Any) -> None:
+    panel.plot(x, list(map(float, scores)), **line)
+    lows, highs = [s.low for s in scores], [s.high for s in scores]
+    panel.fill_between(x, lows, highs, color=line["color"], alpha=0.1, lw=0)
+
+
+def labels(experiment: Experiment, system: System, task: str) -> dict[str, Any]:
+    return {"corpus": experiment.corpus.name, "system": system.name, "task": task}
+
+
+def with_interval(name: str, score: Estimate) -> dict[str, float]:
+    return {name: score.value, "low": score.low, "high": score.high}
+
+
+def as_png(figure: "Figure") -> bytes:
+    figure.savefig(png := BytesIO(), format="png", metadata={"Software": None})
+    return png.getvalue()
+
+
+def as_csv(points: Sequence[Point]) -> str:
+    def cell(value: Any) -> Any:
+        if isinstance(value, float):
+            return f"{value:.6g}"
+        return for_spreadsheet(value) if isinstance(value, str) else value
+
+    columns = list(dict.fromkeys(column for point in points for column in point))
+    writer = csv.DictWriter(text := StringIO(), columns)
+    writer.writeheader()
+    writer.writerows({column: cell(value) for column, value in p.items()} for p in points)
+    return text.getvalue()
+
+
+def captioned(name: str, caption: str, points: Sequence[Point]) -> str:
+    """The data is inside the link, so that it goes wherever the notebook does."""
+    address = f"data:text/csv;charset=utf-8;base64,{b64encode(as_csv(points).encode()).decode()}"
+    link = f' <a download="{name}.csv" href="{address}">Data (CSV)</a>' if points else ""
+    return f"<p><i>{escape(caption.strip())}</i>{link}</p>"
+
+
+def show(figure: "Figure", name: str, points: Sequence[Point], *, alt: str, caption: str) -> None:
+    """Display a figure, its caption, and a link to its `points` as the file `name`.csv."""
+    from IPython.display import display
+
+    # Not IPython's Image, which on Colab is too old to take `alt`.
+    image = {"image/png": b64encode(as_png(figure)).decode(), "text/plain": alt}
+    display(image, raw=True, metadata={"image/png": {"alt": alt}})
+    html = as_plain_html(captioned(name, caption, points))
+    display({"text/html": html, "text/plain": caption.strip()}, raw=True)

@@ -1,0 +1,139 @@
+"""Showing the claims: as tables, as a picture, and as ``claims.csv``."""
+
+import json
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Sequence
+from html import escape
+
+from wordorder.experiments.report.claims import (
+    FAILS,
+    HOLDS,
+    INCONCLUSIVE,
+    UNTESTED,
+    Claim,
+    Evidence,
+)
+from wordorder.experiments.report.display import Listing
+from wordorder.experiments.report.figures import (
+    GREY,
+    Point,
+    as_csv,
+    as_png,
+    captioned,
+    new_figure,
+    tidy,
+)
+from wordorder.experiments.runs.experiment import Experiment
+from wordorder.text.escaping import as_plain_html
+from wordorder.text.files import write_lines
+
+#: Kept beside the file, in ``claims.json``.
+FORMAT = 1
+#: The shape differs as well as the colour.
+MARKS = {
+    HOLDS: ("o", "#0072B2"),
+    INCONCLUSIVE: ("s", GREY),
+    FAILS: ("X", "#D55E00"),
+    UNTESTED: ("", GREY),
+}
+
+
+def record_claims(experiment: Experiment, claims: Sequence[Claim]) -> None:
+    """Write ``claims.csv``. Each claim's row holds its least favourable comparison."""
+    folder = experiment.store.folder
+    write_lines(folder / "claims.json", [json.dumps({"format": FORMAT})])
+    write_lines(folder / "claims.csv", as_csv(list(map(_row, claims))).splitlines())
+
+
+def _row(claim: Claim) -> Point:
+    e = claim.weakest
+    numbers = {"paper": e.paper, "ours": e.ours, "low": e.low, "high": e.high}
+    return {
+        "id": claim.id,
+        "claim": f"{claim.text} ({e.what}; {e.unit})",
+        **{name: None if n is None else float(f"{n:.4g}") for name, n in numbers.items()},
+        "verdict": e.verdict,
+    }
+
+
+def _number(value: float | None, unit: str) -> str:
+    form = {"times": ".1f", "types": ".0f", "points": "+z.2f"}.get(unit, "+z.1f")
+    return "" if value is None else format(value, form).replace("-", "−")
+
+
+def _ours(e: Evidence) -> str:
+    interval = "" if e.low is None else f" ({_number(e.low, e.unit)} to {_number(e.high, e.unit)})"
+    return "" if e.ours is None else f"{_number(e.ours, e.unit)} {e.unit}{interval}"
+
+
+def verdict_table(claims: Sequence[Claim]) -> str:
+    """In Markdown, so that the links work in the book and in Jupyter alike."""
+    rows = [
+        f"| {c.id} | [{c.text}]({c.chapter}.ipynb) | {_number(c.weakest.paper, c.weakest.unit)} "
+        f"| {_ours(c.weakest)} | **{c.weakest.verdict}** |"
+        for c in claims
+    ]
+    return "\n".join(["| | Claim | Paper | Ours | Verdict |", "|---|---|--:|---|---|", *rows])
+
+
+def evidence_table(claims: Sequence[Claim]) -> Listing:
+    """Every comparison behind the claims' verdicts, and the data that it was made on."""
+    every = [(c, e) for c in claims for e in (*c.evidence, *c.asides)]
+    sources = list(dict.fromkeys(e.data for _, e in every))
+    notes = " ".join(f"({n}) {text.removesuffix('.')}." for n, text in enumerate(sources, 1))
+    return Listing(
+        f"Every comparison. The last column says what it was measured on: {notes}",
+        ["", "Comparison", "Paper", "Ours", "Verdict", "Data"],
+        [
+            [
+                *(c.id, e.what, _number(e.paper, e.unit), _ours(e)),
+                e.verdict if e in c.evidence else f"aside: {e.verdict}",
+                str(1 + sources.index(e.data)),
+            ]
+            for c, e in every
+        ],
+    )
+
+
+def tally(claims: Sequence[Claim]) -> str:
+    counts = Counter(claim.weakest.verdict for claim in claims)
+    return ", ".join(f"{verdict} {counts[verdict]}" for verdict in MARKS if counts[verdict])
+
+
+def show_findings(papers: dict[str, Sequence[Claim]], remark: str) -> None:
+    """One picture, named so that the book's first page can show it too."""
+    from IPython.display import display
+
+    figure = new_figure(9, 0.2 * sum(map(len, papers.values())) + 1.5)
+    panels = figure.subplots(len(papers), height_ratios=list(map(len, papers.values())))
+    for panel, (paper, claims) in zip(panels, papers.items(), strict=True):
+        for row, e in enumerate(claim.weakest for claim in claims):
+            mark, colour = MARKS[e.verdict]
+            if e.low is not None:
+                panel.plot([e.low, e.high], [row, row], color=colour)
+                panel.plot(e.ours, row, mark, color=colour, ms=5)
+            else:
+                panel.annotate(
+                    _ours(e), (0, row), (4, -3), textcoords="offset points", color=colour, size=8
+                )
+            place = {
+                "xycoords": ("axes fraction", "data"),
+                "color": colour,
+                "size": 9,
+                "va": "center",
+            }
+            panel.annotate(e.verdict, (1.01, row), **place)
+        panel.axvline(0, color="black", lw=0.8)
+        panel.set_yticks(range(len(claims)), [f"{c.text}  {c.id}" for c in claims], size=9)
+        tidy(panel, ylim=(len(claims) - 0.4, -0.6))
+        panel.set_title(paper, loc="left", size=10)
+    panels[-1].set_xlabel("Points gained in the claim's least favourable comparison")
+    summary = " ".join(f"{paper}: {tally(claims)}." for paper, claims in papers.items())
+    alt = escape(f"Each claim's interval beside zero. {summary}")
+    image = f'<img src="data:image/png;base64,{b64encode(as_png(figure)).decode()}" alt="{alt}">'
+    points = [_row(claim) for claims in papers.values() for claim in claims]
+    caption = captioned("claims", f"Verdicts, with 95% intervals. {summary} {remark}", points)
+    html = as_plain_html(image + caption)
+    glued = {"scrapbook": {"name": "findings", "mime_prefix": ""}}
+    display({"text/html": html, "text/plain": summary}, raw=True, metadata=glued)

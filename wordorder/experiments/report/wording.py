@@ -1,0 +1,67 @@
+"""The sentences and the code that notebooks show. They read the same in Jupyter and the book."""
+
+import inspect
+import pkgutil
+import textwrap
+
+from wordorder.experiments.report.claims import INCONCLUSIVE, verdict_of
+from wordorder.experiments.runs.profiles import profile_named
+from wordorder.lm.lstm.settings import LSTMSettings
+from wordorder.metrics.intervals import Difference
+
+
+def say(markdown: str) -> None:
+    """Show a sentence that was computed from the results."""
+    from IPython.display import Markdown, display
+
+    display(Markdown(markdown))
+
+
+def say_if_small(profile: str) -> None:
+    """Warn that a profile is there to exercise the code."""
+    if profile_named(profile).training_sentences:
+        say("*This profile's models are tiny and barely trained: no test of the papers.*")
+
+
+def show_source(*names: str) -> None:
+    """Show the library's own code, by dotted name."""
+    sources = (textwrap.dedent(inspect.getsource(pkgutil.resolve_name(name))) for name in names)
+    say("````python\n" + "\n\n".join(sources) + "````")
+
+
+def describe_gap(
+    gap: Difference | None, unit: str = "BLEU", more: str = "a gain", less: str = "a loss"
+) -> str:
+    """A paired difference in words that stay true whatever it is."""
+    if gap is None:
+        return "an unknown amount (not run)"
+    verdict = more if gap.low > 0 else less if gap.high < 0 else "no clear difference"
+    return f"{gap.value:+z.1f} {unit} ({gap.low:+z.1f} to {gap.high:+z.1f}: {verdict})"
+
+
+def describe_claim(gap: Difference, decimals: int = 2) -> str:
+    """What a paired difference says of the claim that it is above zero."""
+    verdict = verdict_of(gap).replace(INCONCLUSIVE, f"is {INCONCLUSIVE}")
+    value, low, high = (f"{n:+z.{decimals}f}" for n in (gap.value, gap.low, gap.high))
+    return f"**{verdict}** here: {value} points ({low} to {high})"
+
+
+def describe_settings(settings: LSTMSettings) -> str:
+    """An LSTM's size, dropout and schedule, in words."""
+    shape, schedule = settings.architecture, settings.schedule
+    dropouts = {
+        "units": shape.dropout,
+        "words": shape.word_dropout,
+        "recurrent weights": shape.weight_dropout,
+    }
+    dropout = ", ".join(f"{p:g} of {what}" for what, p in dropouts.items() if p)
+    optimizer = {"adamw": "AdamW", "sgd": "SGD"}[schedule.optimizer]
+    last = settings.epochs_without_extra
+    sampled = f"; a sampled softmax{' before those' * bool(last)}"
+    return (
+        f"{shape.layers} × {shape.size} units with {'tied' if shape.tied else 'untied'} "
+        f"embeddings; {f'dropout of {dropout}' if dropout else 'no dropout'}; {optimizer} at a "
+        f"rate of up to {schedule.rate:g}, for {schedule.epochs} epochs"
+        f"{f' (the last {last} on the treebank alone)' * bool(last)}"
+        f"{sampled * bool(settings.sampled_words)}"
+    )

@@ -1,0 +1,249 @@
+"""The models that the book trains: a recipe for each, and how to follow it."""
+
+from abc import ABC, abstractmethod
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from wordorder.embeddings.text import BlockText
+from wordorder.experiments.runs.store import Recipe
+from wordorder.lm.lstm.settings import LSTMSettings
+from wordorder.syntax.settings import SyntaxSettings
+from wordorder.systems.saved import ngram, syntax
+from wordorder.text.bags import tokens_of
+from wordorder.text.keys import parameters_of
+from wordorder.training.devices import choose_device
+
+if TYPE_CHECKING:
+    from wordorder.experiments.runs.experiment import Experiment
+
+
+class Model(ABC):
+    neural: ClassVar[bool] = False
+    has_future_cost: ClassVar[bool] = True
+    serves_both_tasks: ClassVar[bool] = False
+
+    @property
+    def address(self) -> str | None:
+        """What to load, for a model that we do not train."""
+        return None
+
+    @property
+    def members(self) -> tuple["Model", ...]:
+        """The trained models whose average this one is, if it is not trained itself."""
+        return ()
+
+    @abstractmethod
+    def name(self, beam: int | None = None) -> str:
+        """The paper's name for the model, or for its system at a beam: ``NGram-64``."""
+
+    @abstractmethod
+    def recipe(self, experiment: "Experiment", task: str) -> Recipe: ...
+
+    def train(self, experiment: "Experiment", task: str, folder: Path) -> Any:
+        """Save the model in `folder`, and return whatever the book tells of its training."""
+        raise TypeError(f"{self.name()} is made of other models")
+
+    def runs(self, experiment: "Experiment", beam: int = 1) -> bool:
+        """False where the profile lacks the data or the time, and cells show as not run."""
+        return True
+
+    def lacks(self, task: str, split: str) -> bool:
+        return False
+
+
+def _at(beam: int | None) -> str:
+    return f"-{beam}" if beam else ""
+
+
+@dataclass(frozen=True)
+class NGram(Model):
+    """A Kneser-Ney model of the training text."""
+
+    order: int = 5
+    markers: bool = True  # False to learn from the words alone, whatever the task
+
+    def name(self, beam: int | None = None) -> str:
+        remark = "" if self.markers else " without markers"
+        return f"{'N' if self.order == 5 else self.order}Gram{_at(beam)}{remark}"
+
+    def recipe(self, experiment: "Experiment", task: str) -> Recipe:
+        parameters = {"task": task, "order": self.order} | ({} if self.markers else {"markers": 0})
+        return Recipe(f"ngram-{task}", 1, parameters, (experiment.corpus.digest,))
+
+    def train(self, experiment: "Experiment", task: str, folder: Path) -> Any:
+        text = experiment.corpus.training_text(task if self.markers else "words")
+        return {"ngrams": ngram.train(text, folder, self.order)}
+
+
+@dataclass(frozen=True)
+class LSTM(Model):
+    """The profile's LSTM; with `extra` text; or its `small` one, of which there are several."""
+
+    extra: bool = False
+    small: int = 0  # which one, from 1
+    neural = True
+
+    def name(self, beam: int | None = None) -> str:
+        return f"LSTM{_at(beam)}{'+GW' * self.extra}{f' (small {self.small})' * bool(self.small)}"
+
+    def settings(self, experiment: "Experiment") -> LSTMSettings:
+        settings = experiment.profile.lstm[
+            "gw" if self.extra else "small" if self.small else "main"
+        ]
+        return replace(settings, seed=settings.seed + max(0, self.small - 1))
+
+    def recipe(self, experiment: "Experiment", task: str) -> Recipe:
+        text = experiment.extra_text.recipe.key if self.extra else experiment.corpus.digest
+        parameters = {"task": task, **parameters_of(self.settings(experiment))}
+        if parameters["sampled_words"] is None:
+            del parameters["sampled_words"]
+        return Recipe(f"lstm{'-gw' * self.extra}-{task}", 1, parameters, (text,))
+
+    def train(self, experiment: "Experiment", task: str, folder: Path) -> Any:
+        device = choose_device(experiment.device)
+        from wordorder.systems.saved import lstm
+
+        if self.extra:
+            text, extra = experiment.extra_text.training_text(task)
+        else:
+            text, extra = experiment.corpus.training_text(task), 0
+        valid = text.alike(map(tokens_of, experiment.corpus.sentences("valid", task)))
+        return {"epochs": lstm.train(text, valid, folder, self.settings(experiment), device, extra)}
+
+    def runs(self, experiment: "Experiment", beam: int = 1) -> bool:
+        profile = experiment.profile
+        widest = 64 if self.extra and profile.wide_sample else profile.widest_lstm_beam or beam
+        return beam <= widest and (not self.extra or experiment.extra_text.available)
+
+
+@dataclass(frozen=True)
+class AverageOfSmall(Model):
+    """The average of the first `count` small LSTMs."""
+
+    count: int
+    neural = True
+
+    @property
+    def members(self) -> tuple[Model, ...]:
+        return tuple(LSTM(small=n) for n in range(1, self.count + 1))
+
+    def name(self, beam: int | None = None) -> str:
+        return f"LSTM{_at(beam)} (average of {self.count} small)"
+
+    def recipe(self, experiment: "Experiment", task: str) -> Recipe:
+        keys = tuple(member.recipe(experiment, task).key for member in self.members)
+        return Recipe(f"average-{task}", 1, {}, keys)
+
+    def runs(self, experiment: "Experiment", beam: int = 1) -> bool:
+        return self.members[0].runs(experiment, beam)
+
+
+@dataclass(frozen=True)
+class Pointer(Model):
+    """The second paper's network, trained to order the first paper's corpus."""
+
+    neural = True
+    has_future_cost = False
+
+    def name(self, beam: int | None = None) -> str:
+        return f"Pointer{_at(beam)}"
+
+    def recipe(self, experiment: "Experiment", task: str) -> Recipe:
+        parameters = {"task": task, **asdict(experiment.profile.pointer)}
+        return Recipe(f"pointer-{task}", 1, parameters, (experiment.corpus.digest,))
+
+    def train(self, experiment: "Experiment", task: str, folder: Path) -> Any:
+        device = choose_device(experiment.device)
+        from wordorder.systems.saved import pointer
+
+        text = experiment.corpus.training_text(task)
+        valid = text.alike(map(tokens_of, experiment.corpus.sentences("valid", task)))
+        blocks = BlockText.of(text, valid)
+        return {"epochs": pointer.train(blocks, folder, experiment.profile.pointer, device)}
+
+
+@dataclass(frozen=True)
+class Pretrained(Model):
+    """A language model from the Hugging Face Hub, as it comes."""
+
+    label: str
+    repository: str
+    neural = serves_both_tasks = True
+
+    @property
+    def address(self) -> str:
+        return f"hf:{self.repository}"
+
+    def name(self, beam: int | None = None) -> str:
+        return f"{self.label}{_at(beam)}"
+
+    def recipe(self, experiment: "Experiment", task: str) -> Recipe:
+        data = (experiment.corpus.digest,)  # which its results depend on
+        return Recipe(self.label.lower(), 1, {"repository": self.repository}, data)
+
+    def runs(self, experiment: "Experiment", beam: int = 1) -> bool:
+        return experiment.profile.pretrained
+
+
+GPT2 = Pretrained("GPT2", "openai-community/gpt2")
+SMOLLM2 = Pretrained("SmolLM2", "HuggingFaceTB/SmolLM2-135M")
+
+
+@dataclass(frozen=True)
+class BART(Model):
+    """Fine-tuned to read the bag."""
+
+    neural = serves_both_tasks = True
+    has_future_cost = False
+
+    def name(self, beam: int | None = None) -> str:
+        return f"BART{_at(beam)}"
+
+    def recipe(self, experiment: "Experiment", task: str) -> Recipe:
+        return Recipe("bart", 1, asdict(experiment.profile.seq2seq), (experiment.corpus.digest,))
+
+    def runs(self, experiment: "Experiment", beam: int = 1) -> bool:
+        return experiment.profile.pretrained
+
+    def train(self, experiment: "Experiment", task: str, folder: Path) -> Any:
+        device = choose_device(experiment.device)
+        from wordorder.systems.saved import seq2seq
+
+        text, valid = (experiment.corpus.sentences(split, "bnps") for split in ("train", "valid"))
+        return {"epochs": seq2seq.train(text, valid, folder, experiment.profile.seq2seq, device)}
+
+
+@dataclass(frozen=True)
+class ZGen(Model):
+    """Our linearizer: with the `pos` dictionary, `lm` features from a model that may read the
+    `extra` text too, or weights `shared` between the words of a tag."""
+
+    pos: bool = False
+    lm: bool = False
+    extra: bool = False
+    shared: bool = False
+    has_future_cost = False
+
+    def name(self, beam: int | None = None) -> str:
+        parts = {"+LM": self.lm, "+GW": self.extra, "+POS": self.pos, " (shared)": self.shared}
+        return f"ZGen{_at(beam)}{''.join(part for part, used in parts.items() if used)}"
+
+    def settings(self, experiment: "Experiment") -> SyntaxSettings:
+        return replace(
+            experiment.profile.syntax, dictionary=self.pos, lm=self.lm, shared=self.shared
+        )
+
+    def recipe(self, experiment: "Experiment", task: str) -> Recipe:
+        data = [experiment.parsing.recipe, *([experiment.extra_text.recipe] if self.extra else [])]
+        parameters = {"task": task, **asdict(self.settings(experiment))}
+        return Recipe(f"zgen-{task}", 1, parameters, tuple(recipe.key for recipe in data))
+
+    def train(self, experiment: "Experiment", task: str, folder: Path) -> Any:
+        extra = experiment.extra_text.tokens("words") if self.extra else []
+        trees = experiment.parsing.training_trees(task)
+        return syntax.train(trees, folder, self.settings(experiment), extra)
+
+    def runs(self, experiment: "Experiment", beam: int = 1) -> bool:
+        has_text = not self.extra or experiment.extra_text.available
+        return has_text and experiment.corpus.syntax is not None

@@ -1,0 +1,179 @@
+"""The sizes at which the same notebooks run."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from wordorder.corpora.english import CORPORA
+from wordorder.corpora.languages import LANGUAGES
+from wordorder.embeddings.settings import (
+    METHODS,
+    ORDERER,
+    PAPER_METHODS,
+    TAGGER,
+    GloveSettings,
+    LanguageModelSettings,
+    PointerSettings,
+    VectorSettings,
+    WindowSettings,
+)
+from wordorder.errors import InputError
+from wordorder.lm.lstm.settings import PAPER, Architecture, LSTMSettings
+from wordorder.lm.transformer.seq2seq_settings import Seq2SeqSettings
+from wordorder.syntax.settings import SyntaxSettings
+from wordorder.training.schedule import Schedule
+
+
+@dataclass(frozen=True)
+class VectorProfile:
+    """The sizes of the second paper's experiments."""
+
+    methods: Mapping[str, VectorSettings]
+    types: int
+    seeds: int = 1
+    corpora: tuple[str, ...] = CORPORA  # NLTK's, where no Wikipedia is given
+    smaller_text: int = 5  # the sweep and the ablation read one sentence in this many
+    penalties: tuple[float, ...] = (0, 0.1, 0.3, 1)
+    tagger: Schedule = TAGGER
+    folds: int | None = None  # None for all
+    timed_blocks: int = 3
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    corpus: str
+    #: The LSTM's settings by variant: ``main``, ``gw`` with extra text, ``small`` for averaging,
+    #: and ``curve`` for the learning curves.
+    lstm: Mapping[str, LSTMSettings]
+    extra_types: int  # the size of the vocabulary with extra text
+    vectors: VectorProfile
+    pointer: PointerSettings = ORDERER  # the pointer network that orders the corpus
+    seq2seq: Seq2SeqSettings = field(default_factory=Seq2SeqSettings)
+    training_sentences: int | None = None  # the first so many; None for all
+    extra_sentences: int | None = None  # None for all
+    chunker_passes: int = 5
+    small_lstms: int = 4  # how many to average
+    syntax: SyntaxSettings = field(default_factory=SyntaxSettings)
+    tagger_passes: int = 5
+    parser_passes: int = 15
+    curve_sizes: tuple[int, ...] = (240, 480, 960, 1921)  # in training sentences
+    languages: tuple[str, ...] = tuple(LANGUAGES)
+    language_sentences: tuple[int, int] = (2_400, 300)  # to train on, and in each other split
+    sentences: int | None = None  # how many of each evaluation split; None for all
+    timed_sentences: int = 20
+    widest_lstm_beam: int | None = None  # wider ones show as not run
+    #: If given, +GW beams wider than 64, and pretrained language models, run only on a sample
+    #: of this many sentences.
+    wide_sample: int | None = None
+    pretrained: bool = True  # whether to download and run pretrained models
+    exact_items: int = 16  # the largest bag that the book searches exactly
+    published: bool = False  # whether its results and notebooks are kept in the repository
+
+
+_QUICK = LSTMSettings(
+    Architecture(64, dropout=0, word_dropout=0, weight_dropout=0),
+    Schedule(2, rate=0.02),
+    batch_tokens=400,
+    sampled_words=400,
+)
+_QUICK_NETWORK = 16, 32, 0, Schedule(1, rate=0.02), 1000
+_QUICK_VECTORS = VectorProfile(
+    {
+        "sgns": WindowSettings(dimension=16, epochs=1),
+        "glove": GloveSettings(16, window=5, epochs=5),
+        "ssg": WindowSettings("ssg", 16, epochs=1),
+        "cwindow": WindowSettings("cwindow", 16, epochs=1, rate=0.05),
+        "lstm": LanguageModelSettings(*_QUICK_NETWORK, sampled_words=200),
+        "pointer": PointerSettings(*_QUICK_NETWORK, sgns_start=True, penalty=1),
+    },
+    types=3_000,
+    corpora=("state_union",),
+    penalties=(0, 1),
+    tagger=Schedule(1, rate=0.01),
+    folds=1,
+    timed_blocks=1,
+)
+_LIGHT_DROPOUT = Architecture(dropout=0.2, word_dropout=0.05, weight_dropout=0.2)
+_OPEN = {
+    "main": LSTMSettings(),
+    "gw": LSTMSettings(
+        _LIGHT_DROPOUT, Schedule(9, rate=0.008), 2000, epochs_without_extra=3, sampled_words=1500
+    ),
+    "small": LSTMSettings(replace(_LIGHT_DROPOUT, size=128), Schedule(15, rate=0.02), 2000),
+    "curve": LSTMSettings(Architecture(128), Schedule(20, rate=0.01)),
+}
+_QUICK_PROFILE = Profile(
+    "quick",
+    "open-wsj",
+    dict.fromkeys(_OPEN, _QUICK),
+    extra_types=3_500,
+    vectors=_QUICK_VECTORS,
+    pointer=PointerSettings(*_QUICK_NETWORK, mask_used=True),
+    training_sentences=2_500,
+    extra_sentences=1_000,
+    chunker_passes=1,
+    small_lstms=2,
+    syntax=SyntaxSettings(passes=1, beam=16),
+    tagger_passes=1,
+    parser_passes=3,
+    curve_sizes=(240, 480),
+    languages=("French", "German", "Finnish"),
+    language_sentences=(150, 30),
+    sentences=30,
+    timed_sentences=10,
+    widest_lstm_beam=64,
+    pretrained=False,
+    exact_items=12,
+)
+#: The authors' recipe, with far fewer units and epochs.
+_REHEARSED = replace(
+    PAPER,
+    architecture=replace(PAPER.architecture, size=16),
+    schedule=replace(PAPER.schedule, epochs=1),
+)
+
+PROFILES = {
+    profile.name: profile
+    for profile in (
+        _QUICK_PROFILE,
+        Profile(
+            "open",
+            "open-wsj",
+            _OPEN,
+            extra_types=12_000,
+            vectors=VectorProfile(METHODS, types=30_000, seeds=2),
+            wide_sample=300,
+            published=True,
+        ),
+        Profile(
+            "paper",
+            "ptb",
+            dict.fromkeys(_OPEN, PAPER),
+            extra_types=25_000,
+            vectors=VectorProfile(PAPER_METHODS, types=300_000),
+        ),
+        replace(
+            _QUICK_PROFILE, name="rehearsal", corpus="ptb", lstm=dict.fromkeys(_OPEN, _REHEARSED)
+        ),
+    )
+}
+
+
+def profile_named(name: str) -> Profile:
+    if name not in PROFILES:
+        raise InputError(f"the profile must be one of {', '.join(PROFILES)}, not {name!r}")
+    return PROFILES[name]
+
+
+def checkout() -> Path | None:
+    """The clone of the repository that we are working in, or else were installed from."""
+    for folder in (Path.cwd(), *Path.cwd().parents, Path(__file__).parents[3]):
+        if (folder / "_toc.yml").is_file() and (folder / "wordorder").is_dir():
+            return folder
+    return None
+
+
+def book_folder() -> Path:
+    """Where ``notebooks`` and ``_toc.yml`` are: in the clone, or else in the installed package."""
+    return checkout() or Path(__file__).parents[2] / "_book"

@@ -1,0 +1,91 @@
+"""One sentence through the linearizer: its tree, drawn, and its derivation, step by step."""
+
+from wordorder.corpora.treebanks.trees import ROOT, Tree
+from wordorder.experiments.report.display import Listing
+from wordorder.experiments.report.figures import (
+    COLOURS,
+    GREY,
+    new_figure,
+    show,
+)
+from wordorder.experiments.runs.experiment import Experiment
+from wordorder.experiments.runs.models import ZGen
+from wordorder.syntax.templates import FAMILIES
+from wordorder.syntax.transitions import FIRST_SHIFT, LEFT_ARC, oracle
+from wordorder.systems.api import order
+from wordorder.text.bags import parse, words_of
+
+
+def linearized(experiment: Experiment, sentence: str) -> Tree:
+    """What ZGen-64+POS makes of the sentence's bag."""
+    bag = sorted(parse(sentence))
+    found = experiment.measure(
+        ZGen(pos=True), "bnps", "example", {"bag": bag}, lambda model: order(bag, model).as_dict()
+    ).value
+    return Tree([bag[i] for i in found["indices"]], found["tags"], found["heads"])
+
+
+def plot_tree(tree: Tree) -> None:
+    """A dependency tree, with its arcs above the items and its tags below."""
+    texts = _texts(tree)
+    widths = [len(text) + 3 for text in texts]
+    x = [sum(widths[:n]) + width / 2 for n, width in enumerate(widths)]
+    arcs = sorted((abs(n - head), n, head) for n, head in enumerate(tree.heads) if head != ROOT)
+    levels: dict[tuple[int, int], int] = {}
+    for _, n, head in arcs:
+        low, high = sorted((n, head))
+        inside = (level for (a, b), level in levels.items() if low <= a and b <= high)
+        levels[low, high] = 1 + max(inside, default=0)
+    top = 1 + max(levels.values(), default=0)
+
+    figure = new_figure(0.1 * sum(widths) + 0.5, 0.3 * top + 0.8)
+    axes, colour = figure.subplots(), COLOURS["ZGen"]
+    for n, head in enumerate(tree.heads):
+        height = top if head == ROOT else levels[min(n, head), max(n, head)]
+        if head != ROOT:
+            leaves = x[head] + (1 if n > head else -1) * 1.5 / height
+            axes.plot([leaves, leaves, x[n]], [0, height, height], color=colour, lw=1.2)
+        arrow = {"arrowstyle": "-|>", "color": colour, "shrinkA": 0, "shrinkB": 0, "lw": 1.2}
+        axes.annotate("", (x[n], 0), (x[n], height), arrowprops=arrow)
+        axes.text(x[n], -0.7, texts[n], ha="center", parse_math=False)
+        axes.text(x[n], -1.4, tree.tags[n], ha="center", color=GREY, size=8, parse_math=False)
+    axes.set(xlim=(0, sum(widths)), ylim=(-1.6, top))
+    axes.axis("off")
+    show(
+        figure,
+        "tree",
+        [
+            {"place": n + 1, "item": texts[n], "tag": tree.tags[n], "head": head + 1}
+            for n, head in enumerate(tree.heads)
+        ],
+        alt=f"A dependency tree over: {' '.join(texts)}",
+        caption="The order, tags and tree that the model chose. Arrows lead to dependents.",
+    )
+
+
+def derivation_table(tree: Tree) -> Listing:
+    """The oracle's actions for a tree, with the stack after each."""
+    texts, rows, placed = _texts(tree), [], 0
+    stack: list[str] = []
+    for step, action in enumerate(oracle(tree.heads), 1):
+        if action >= FIRST_SHIFT:
+            name = f"Shift {texts[placed]} as {tree.tags[placed]}"
+            stack.append(texts[placed])
+            placed += 1
+        else:
+            dependent = stack.pop(-2 if action == LEFT_ARC else -1)
+            name = f"{'Left' if action == LEFT_ARC else 'Right'}-arc: {stack[-1]} → {dependent}"
+        rows.append([str(step), name, " | ".join(stack), " | ".join(sorted(texts[placed:]))])
+    headings = ["Step", "Action", "Stack", "Unused items"]
+    return Listing("The oracle's derivation of that tree.", headings, rows)
+
+
+def template_table() -> Listing:
+    """The families of the linearizer's feature templates."""
+    rows = [[name, str(len(family)), " + ".join(family[-1])] for name, family in FAMILIES.items()]
+    total = sum(map(len, FAMILIES.values()))
+    return Listing(f"The {total} templates.", ["Family", "Templates", "Example"], rows)
+
+
+def _texts(tree: Tree) -> list[str]:
+    return [" ".join(words_of([item])) for item in tree.items]
