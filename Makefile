@@ -15,18 +15,16 @@ DRAFT := _build/$(PROFILE)
 PROSE := _config.yml _toc.yml book/*.md book/*.bib book/launch.py book/_static results/open/*.csv \
 	wordorder/experiments/runs/published.csv
 
-.PHONY: book html test bench verify setup
+.PHONY: book publish html test bench verify setup
 
 book: $(ENVIRONMENT)  ## Run every notebook and build the book. PARAMETERS="-p NAME VALUE" is passed on.
 	$(RUN) -m wordorder run --profile $(PROFILE) $(PARAMETERS)
-# As in `wordorder run`, any parameter but these two makes a draft.
-ifeq ($(PROFILE)$(filter-out -p recompute device True False true false auto cpu cuda%,$(PARAMETERS)),open)
-	$(MAKE) html
-else
 	tar cf - $(PROSE) | tar xf - -C $(DRAFT)
 	$(BUILD) $(DRAFT) > /dev/null
 	@echo "The book is at $(DRAFT)/_build/html/index.html"
-endif
+
+publish: $(ENVIRONMENT)  ## Copy what the pages use into the record, and redraw them. NOTEBOOKS="table1" does only those.
+	$(RUN) -m wordorder.experiments.book.publish $(NOTEBOOKS)
 
 html: $(ENVIRONMENT)  ## Render the published book from the committed notebooks.
 	$(BUILD) . > /dev/null
@@ -44,8 +42,8 @@ bench: $(ENVIRONMENT)  ## Measure, and write book/performance.md. PARTS="ngram l
 	$(RUN) benchmarks/page.py
 	$(RUN) book/install_cells.py
 
-verify: $(ENVIRONMENT)  ## Recompute a sample of the published results from the raw data.
-	$(RUN) -m wordorder.experiments.book.verify
+verify: $(ENVIRONMENT)  ## Check every published figure. RETRAIN="zgen" trains those models again too.
+	$(RUN) -m wordorder.experiments.book.verify $(NOTEBOOKS) --retrain $(RETRAIN)
 
 setup: .venv/ready
 

@@ -9,6 +9,7 @@ dependencies:
   - filelock>=3.13
   - gensim>=4.4
   - joblib>=1.4
+  - lazy-loader>=0.4
   - nltk>=3.9.1
   - numba>=0.61
   - numpy>=2.0

@@ -17,7 +17,7 @@ from wordorder.experiments import TASK_NAMES
 from wordorder.lm.lstm.settings import PAPER
 from wordorder.systems.saved import lstm
 from wordorder.text.files import read_lines
-from wordorder.text.training_text import numbered_alike
+from wordorder.text.training_text import numbered
 
 PAPER_WORDS = 16_000
 
@@ -25,7 +25,8 @@ PAPER_WORDS = 16_000
 def language_model(data: Path, task: str, device: str, sentences: int) -> tuple[Path, float]:
     """One epoch of the authors' recipe with their size of vocabulary, and its tokens a second."""
     lines = read_lines(data / f"train.{task}.gold")[:sentences]
-    text, valid = numbered_alike(lines, lines[:1], min_count=1)
+    text = numbered(lines, min_count=1)
+    valid = text.alike([lines[0].split()])
     unseen = [f"unseen-{n}" for n in range(PAPER_WORDS - len(text.words))]
     text, folder = replace(text, words=text.words + unseen), data / f"paper-{task}-{device}"
     once = replace(PAPER, schedule=replace(PAPER.schedule, epochs=1))

@@ -17,7 +17,7 @@ repository = {repository}  # its git URL, which the book's Colab button fills in
 if not getattr(find_spec("wordorder"), "origin", None):
     repository = repository or input("The git URL of wordorder: ")
     %pip install -q "wordorder[notebooks] @ git+{{repository}}\""""
-QUICK = "This notebook runs the small profile `quick`, unless you change that below."
+QUICK = "This notebook shows the published results and checks a few, under the profile `quick`."
 NO_PROFILE = "This notebook needs no profile: it uses the default model."
 
 

@@ -4,6 +4,7 @@ import importlib.util
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from numbers import Integral
 
 
 class WordOrderError(Exception):
@@ -63,3 +64,8 @@ def located(file: object, lines_only: bool = False) -> Iterator[None]:
         if error.file is None and not (lines_only and error.line is None):
             error.file = file
         raise
+
+
+def check_range(name: str, value: object, low: int, high: int) -> None:
+    if not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}")

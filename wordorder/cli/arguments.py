@@ -1,25 +1,16 @@
 """The commands and their flags."""
 
 from argparse import ArgumentParser
-from typing import Any, NoReturn
+from typing import Any
 
 from wordorder import __version__
 from wordorder.cli import commands
-from wordorder.cli.flags import add_command, add_device, add_seed, add_tokenize
+from wordorder.cli.flags import Parser, add_command, add_device, add_seed, add_tokenize
 from wordorder.cli.training_arguments import add_training, add_vectors
 
 
-class _Parser(ArgumentParser):
-    def __init__(self, **settings: Any) -> None:
-        # An abbreviation that works today would break when a later flag shares its prefix.
-        super().__init__(allow_abbrev=False, **settings)
-
-    def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: error: {message} (see {self.prog} --help)\n")
-
-
 def parser() -> ArgumentParser:
-    top = _Parser(prog="wordorder", description="Put shuffled words back in order.")
+    top = Parser(prog="wordorder", description="Put shuffled words back in order.")
     top.add_argument("--version", action="version", version=f"wordorder {__version__}")
     group = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
@@ -28,14 +19,14 @@ def parser() -> ArgumentParser:
     _add_separator(order)
     _add_model(order)
     add = order.add_argument
-    add("--beam", type=int, default=64, metavar="K", help="hypotheses kept per length (64)")
+    add("--beam", type=int, default=64, metavar="K", help="hypotheses of each length (%(default)s)")
     add("--future", choices=["none", "unigram", "matching"], help="the future cost (the best)")
     add("--paper", action="store_true", help="unigram cost, no end-of-sentence or recombination")
     add("--exact", action="store_true", help="the best of all orders: n-grams, up to 18 items")
     add("--single-beam", action="store_true", help="score only the first word of each phrase")
     add("--rerank", metavar="MODEL", help="a second model, to score the last beam")
     add("--rerank-weight", type=float, metavar="W", help="of its log-probability (1)")
-    add("--n-best", type=int, default=1, metavar="N", help="orders a line, separated by tabs (1)")
+    add("--n-best", type=int, default=1, metavar="N", help="orders, between tabs (%(default)s)")
     add("--jsonl", action="store_true", help="write JSON lines, with indices, scores and heads")
     add("--jobs", type=int, metavar="N", help="cores to use (all)")
     _add_scheduler(order)
@@ -54,6 +45,8 @@ def parser() -> ArgumentParser:
     check.add_argument("model", metavar="MODEL", help="such as py:module:factory")
     check.add_argument("--text", metavar="FILE", help="a few short sentences to try (English ones)")
     add_device(check)
+
+    add_command(group, "models", commands.models, "list the book's models, which -m takes by name")
 
     _add_marking(group)
     add_training(group)
@@ -83,7 +76,7 @@ def _add_marking(group: Any) -> None:
         "outputs", nargs="+", metavar="OUTPUT", help="each is tested against the first"
     )
     compare.add_argument(
-        "--format", choices=["text", "csv", "latex"], default="text", help="(text)"
+        "--format", choices=["text", "csv", "latex"], default="text", help="(%(default)s)"
     )
     _add_output(compare)
     add_seed(compare, "of the bootstrap")
@@ -98,11 +91,22 @@ def _add_book(group: Any) -> None:
     )
     keep = "for ptb: keep the few words that the authors' preprocessing loses"
     data.add_argument("--no-drop-words", dest="drop_words", action="store_false", help=keep)
+    trees = "also write dependency trees, with the parser's for training sentences that have none"
+    data.add_argument("--with-trees", action="store_true", help=trees)
+    extra = "for open-wsj: also write the extra text of the +GW rows"
+    data.add_argument("--with-extra-text", action="store_true", help=extra)
+
+    does = "write each published system's ordered sentences, and the true ones"
+    outputs = add_command(group, "outputs", commands.outputs, does)
+    outputs.add_argument("folder", metavar="DIR", help="where to write them")
 
     run = add_command(group, "run", commands.run, "execute the book's notebooks")
     run.add_argument("notebooks", nargs="*", metavar="NOTEBOOK", help="names or paths (all)")
     run.add_argument(
-        "--profile", default="quick", metavar="P", help="quick, open, paper or rehearsal (quick)"
+        "--profile",
+        default="quick",
+        metavar="P",
+        help="quick, open, paper, rehearsal or tiny (%(default)s)",
     )
     run.add_argument(
         "-p",
@@ -140,6 +144,9 @@ def _add_output(command: ArgumentParser) -> None:
 
 
 def _add_model(command: ArgumentParser) -> None:
-    kinds = "a folder, hf:NAME, py:module:factory, ARPA file or KenLM binary (open-wsj's 5-gram)"
-    command.add_argument("-m", "--model", action="append", help=f"{kinds}; repeat to average LSTMs")
+    does = (
+        "a name such as lstm, a folder, hf:NAME, py:module:factory, an ARPA file or a KenLM binary "
+        "(open-wsj's 5-gram); repeat to average LSTMs"
+    )
+    command.add_argument("-m", "--model", action="append", help=does)
     add_device(command)

@@ -3,7 +3,6 @@
 import json
 from argparse import Namespace
 from dataclasses import fields
-from typing import Any
 
 import wordorder
 from wordorder.errors import InputError, located
@@ -69,30 +68,6 @@ def compare(arguments: Namespace) -> None:
     write_lines(arguments.output, [forms[arguments.format]()])
 
 
-def train_ngram(arguments: Namespace) -> None:
-    wordorder.train_ngram(**_flags(arguments))
-
-
-def train_lstm(arguments: Namespace) -> None:
-    wordorder.train_lstm(**_flags(arguments))
-
-
-def train_pointer(arguments: Namespace) -> None:
-    wordorder.train_pointer(**_flags(arguments))
-
-
-def train_seq2seq(arguments: Namespace) -> None:
-    wordorder.train_seq2seq(**_flags(arguments))
-
-
-def train_syntax(arguments: Namespace) -> None:
-    wordorder.train_syntax(**_flags(arguments))
-
-
-def embed(arguments: Namespace) -> None:
-    wordorder.embed(**_flags(arguments))
-
-
 def evaluate_analogy(arguments: Namespace) -> None:
     tallies = wordorder.evaluate_analogy(arguments.vectors, arguments.questions)
     columns = "accuracy", "accuracy_of_all", "coverage", "correct", "answerable", "questions"
@@ -100,10 +75,10 @@ def evaluate_analogy(arguments: Namespace) -> None:
     if arguments.json:
         print(json.dumps(rows, ensure_ascii=False))
         return
-    width = max(map(len, rows))
-    print(f"{'type':{width}}", *columns, sep="  ")
-    for name, row in rows.items():
-        print(f"{name:{width}}", *(_figure(row[c]).rjust(len(c)) for c in columns), sep="  ")
+    from tabulate import tabulate
+
+    table = [[name, *row.values()] for name, row in rows.items()]
+    print(tabulate(table, ["type", *columns], "plain", floatfmt=".2f", missingval="-"))
 
 
 def evaluate_pos(arguments: Namespace) -> None:
@@ -115,9 +90,19 @@ def evaluate_pos(arguments: Namespace) -> None:
 
 
 def data(arguments: Namespace) -> None:
-    wordorder.write_corpus(
-        arguments.name, arguments.folder, arguments.source, drop_words=arguments.drop_words
-    )
+    wordorder.write_corpus(**{k: v for k, v in vars(arguments).items() if k != "command"})
+
+
+def models(arguments: Namespace) -> None:
+    from wordorder.systems.named import listing, named_models
+
+    print(listing(named_models()))
+
+
+def outputs(arguments: Namespace) -> None:
+    from wordorder.experiments.book.outputs import write_outputs
+
+    write_outputs(arguments.folder)
 
 
 def run(arguments: Namespace) -> None:
@@ -125,14 +110,6 @@ def run(arguments: Namespace) -> None:
     names, profile, scheduler = arguments.notebooks, arguments.profile, arguments.scheduler
     for path in wordorder.run_notebooks(names, profile, parameters, scheduler=scheduler):
         print(path)
-
-
-def _flags(arguments: Namespace) -> dict[str, Any]:
-    return {name: value for name, value in vars(arguments).items() if name != "command"}
-
-
-def _figure(value: float | None) -> str:
-    return "-" if value is None else f"{value:.2f}" if isinstance(value, float) else str(value)
 
 
 def _side_by_side(*paths: str) -> list[list[list[Item]]]:

@@ -2,27 +2,56 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
+
+DEVICE = "cpu, cuda or cuda:N (a GPU if there is one)"
+TOKENIZE = "the text is ordinary prose: split off its punctuation"
+AddFlags = Callable[[ArgumentParser], None]
+
+
+class Parser(ArgumentParser):
+    """It calls `add_flags` only when its own command is used, as that may import a good deal."""
+
+    def __init__(self, add_flags: AddFlags | None = None, **settings: Any) -> None:
+        # An abbreviation that works today would break when a later flag shares its prefix.
+        super().__init__(allow_abbrev=False, **settings)
+        self._add_flags = add_flags
+
+    def complete(self) -> None:
+        if self._add_flags:
+            self._add_flags(self)
+        self._add_flags = None
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        self.complete()
+        return super().parse_known_args(args, namespace)
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: error: {message} (see {self.prog} --help)\n")
 
 
 def add_command(
-    group: Any, name: str, run: Callable[[Namespace], None], does: str
+    group: Any,
+    name: str,
+    run: Callable[[Namespace], None],
+    does: str,
+    add_flags: AddFlags | None = None,
 ) -> ArgumentParser:
-    command: ArgumentParser = group.add_parser(name, help=does, description=does.replace("%%", "%"))
+    command: ArgumentParser = group.add_parser(
+        name, help=does, description=does.replace("%%", "%"), add_flags=add_flags
+    )
     command.set_defaults(command=run)
     return command
 
 
 def add_device(command: ArgumentParser) -> None:
-    command.add_argument(
-        "--device", metavar="D", help="cpu, cuda or cuda:N (a GPU if there is one)"
-    )
+    command.add_argument("--device", metavar="D", help=DEVICE)
 
 
 def add_seed(command: ArgumentParser, role: str) -> None:
-    command.add_argument("--seed", type=int, default=0, metavar="N", help=f"the seed {role} (0)")
+    does = f"the seed {role} (%(default)s)"
+    command.add_argument("--seed", type=int, default=0, metavar="N", help=does)
 
 
 def add_tokenize(command: ArgumentParser) -> None:
-    does = "the text is ordinary prose: split off its punctuation"
-    command.add_argument("--tokenize", action="store_true", help=does)
+    command.add_argument("--tokenize", action="store_true", help=TOKENIZE)

@@ -1,78 +1,56 @@
-"""The flags of the commands that train models, and that train and test word vectors."""
+"""The commands that train models and vectors. Their flags follow from the function that each
+calls and from its settings, so no default is written here."""
 
-from argparse import ArgumentParser, BooleanOptionalAction
+import inspect
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from functools import partial
+from pkgutil import resolve_name
 from typing import Any
 
 from wordorder.cli import commands
-from wordorder.cli.flags import add_command, add_device, add_seed, add_tokenize
+from wordorder.cli.flags import DEVICE, TOKENIZE, add_command, add_device, add_seed
+from wordorder.embeddings.settings import METHODS
+from wordorder.systems.kinds import KINDS
+from wordorder.text.settings import Setting, declared
+
+#: The arguments that are not settings: what stands for each in the help, and what it is.
+ARGUMENTS = {
+    "text": ("TEXT", "one sentence a line, tokens separated by spaces"),
+    "trees": ("TREES", "CoNLL-U, CoNLL-X, NLTK or ZGen files, or folders"),
+    "output": ("MODEL", "the folder to save the model in"),
+    "valid": ("FILE", "text to validate on (5%% of TEXT)"),
+    "extra_text": ("FILE", "more text to learn from, of any source"),
+    "types": ("N", "the size that the extra text brings the vocabulary up to"),
+    "lm_text": ("FILE", "more text for the n-gram model"),
+    "like": ("MODEL", "start from a trained model's settings, not these"),
+    "paper": ("", "start from the authors' settings, not these"),
+    "min_count": ("N", "rarer words become unknown"),
+    "tokenize": ("", TOKENIZE),
+    "device": ("D", DEVICE),
+}
+VECTOR_ARGUMENTS = ARGUMENTS | {
+    "method": ("METHOD", ", ".join(METHODS)),
+    "text": ("TEXT", "UTF-8, a sentence or a paragraph a line; may be compressed"),
+    "output": ("VECTORS", "word2vec text; binary if .bin"),
+    "tokenized": ("", "the text is one tokenised sentence a line"),
+    "types": ("N", "the most words to keep"),
+    "jobs": ("N", "threads (one a core)"),
+}
+PLACEHOLDERS = {int: "N", float: "X", str: "NAME"}
 
 
 def add_training(group: Any) -> None:
     train = group.add_parser("train", help="train a model on your own text")
     kinds = train.add_subparsers(title="kinds of model", metavar="KIND", required=True)
-    ngram = add_command(kinds, "ngram", commands.train_ngram, "train a Kneser-Ney n-gram model")
-    _add_training_text(ngram)
-    ngram.add_argument("--order", type=int, default=5, metavar="N", help="the longest n-gram (5)")
-
-    lstm = add_command(kinds, "lstm", commands.train_lstm, "train an LSTM; a stopped run resumes")
-    _add_network(lstm, size=384, dropout=0.4, rate=0.01)
-    lstm.add_argument("--layers", type=int, metavar="N", help="(1)")
-
-    does = "train a pointer network to order words; a stopped run resumes"
-    pointer = add_command(kinds, "pointer", commands.train_pointer, does)
-    _add_network(pointer, size=256, dropout=0.3, rate=0.005)
-    pointer.add_argument("--dimension", type=int, metavar="N", help="of the embeddings (128)")
-    _add_pointer_switches(pointer, start="off", penalty=0)
-
-    does = "fine-tune BART to read a bag and write it in order; a stopped run resumes"
-    seq2seq = add_command(kinds, "seq2seq", commands.train_seq2seq, does)
-    add = seq2seq.add_argument
-    add("text", metavar="TEXT", help="one tokenised sentence a line, with or without phrases")
-    _add_destination(seq2seq)
-    add_tokenize(seq2seq)
-    add("--base", metavar="NAME", help="a BART model's name or folder (facebook/bart-base)")
-    add("--valid", metavar="FILE", help="text to report the loss on (5%% of TEXT)")
-    add("--epochs", type=int, metavar="N", help="passes over the text (3)")
-    add("--dropout", type=float, metavar="P", help="(0.1)")
-    add("--learning-rate", type=float, metavar="R", help="the highest rate (0.00015)")
-    add("--seed", type=int, metavar="N", help="(0)")
-    add_device(seq2seq)
-
-    does = "train the syntactic linearizer on dependency trees"
-    syntax = add_command(kinds, "syntax", commands.train_syntax, does)
-    add, switch = syntax.add_argument, BooleanOptionalAction
-    add(
-        "trees", nargs="+", metavar="TREES", help="CoNLL-U, CoNLL-X, NLTK or ZGen files, or folders"
-    )
-    _add_destination(syntax)
-    add("--epochs", type=int, default=10, metavar="N", help="passes over the trees (10)")
-    add("--beam", type=int, default=64, metavar="K", help="the beam in training (64)")
-    add("--paper", action="store_true", help="plain ZGen: the next two off, no shared weights")
-    add("--pos-dictionary", action=switch, help="limit a word to the tags it had in training (on)")
-    add("--lm", action=switch, help="features from an n-gram model of the sentences (on)")
-    add("--lm-text", metavar="FILE", help="more text for that model")
-    add_seed(syntax, "of the order of the trees")
+    for name, kind in KINDS.items():
+        _add_function(kinds, name, kind.does, kind.train, {name: kind.settings}, ARGUMENTS)
 
 
 def add_vectors(group: Any) -> None:
-    embed = add_command(group, "embed", commands.embed, "train word vectors")
-    add = embed.add_argument
-    add("method", metavar="METHOD", help="pointer, sgns, glove, ssg, cwindow or lstm")
-    add("text", metavar="TEXT", help="UTF-8, a sentence or a paragraph a line; may be compressed")
-    add("-o", "--output", required=True, metavar="VECTORS", help="word2vec text; binary if .bin")
-    add("--tokenized", action="store_true", help="the text is one tokenised sentence a line")
-    add("--types", type=int, default=300_000, metavar="N", help="the most words to keep (300000)")
-    add("--min-count", type=int, default=5, metavar="N", help="rarer words become <unk> (5)")
-    add("--dimension", type=int, metavar="N", help="of the vectors (100)")
-    add("--epochs", type=int, metavar="N", help="(5; glove 25; pointer and lstm 2)")
-    add("--learning-rate", type=float, metavar="R", help="the highest rate; not for glove")
-    add("--window", type=int, metavar="N", help="words on each side (5; glove 15)")
-    add("--size", type=int, metavar="N", help="pointer and lstm: units in the LSTM (256)")
-    _add_pointer_switches(embed, start="on", penalty=1)
-    add("--paper", action="store_true", help="start from the authors' settings, not these")
-    add("--jobs", type=int, metavar="N", help="threads (one a core)")
-    add_seed(embed, "of training")
-    add_device(embed)
+    embed = "wordorder.systems.word_vectors:embed"
+    _add_function(group, "embed", "train word vectors", embed, METHODS, VECTOR_ARGUMENTS)
 
     evaluate = group.add_parser("evaluate", help="test anyone's word vectors")
     tests = evaluate.add_subparsers(title="tests", metavar="TEST", required=True)
@@ -87,34 +65,64 @@ def add_vectors(group: Any) -> None:
     add_device(pos)
 
 
-def _add_training_text(command: ArgumentParser) -> None:
-    add = command.add_argument
-    add("text", metavar="TEXT", help="one sentence a line, tokens separated by spaces")
-    _add_destination(command)
-    add_tokenize(command)
-    add("--min-count", type=int, default=3, metavar="N", help="rarer words become unknown (3)")
+def _add_function(
+    group: Any,
+    name: str,
+    does: str,
+    function: str,
+    settings: Mapping[str, Any],
+    helps: Mapping[str, tuple[str, str]],
+) -> None:
+    """`settings` holds each method's defaults."""
+
+    def call(arguments: Namespace) -> None:
+        resolve_name(function)(**{k: v for k, v in vars(arguments).items() if k != "command"})
+
+    def add_flags(command: ArgumentParser) -> None:
+        by_name: dict[str, dict[str, Setting]] = defaultdict(dict)
+        for method, defaults in settings.items():
+            for setting in declared(defaults):
+                by_name[setting.name][method] = setting
+        for parameter in inspect.signature(resolve_name(function)).parameters.values():
+            if parameter.name not in by_name:
+                _add_argument(command, parameter, *helps[parameter.name])
+        for each in by_name.values():
+            _add_setting(command.add_argument, each, len(settings))
+
+    add_command(group, name, call, does, add_flags)
 
 
-def _add_network(command: ArgumentParser, size: int, dropout: float, rate: float) -> None:
-    _add_training_text(command)
-    add = command.add_argument
-    add("--valid", metavar="FILE", help="text to choose the best epoch on (5%% of TEXT)")
-    add("--epochs", type=int, metavar="N", help="passes over the text (20)")
-    add("--size", type=int, metavar="N", help=f"units in each layer ({size})")
-    add("--dropout", type=float, metavar="P", help=f"({dropout})")
-    add("--learning-rate", type=float, metavar="R", help=f"the highest rate ({rate})")
-    add("--paper", action="store_true", help="start from the authors' settings, not these")
-    add("--seed", type=int, metavar="N", help="(0)")
-    add_device(command)
+def _add_argument(command: ArgumentParser, p: inspect.Parameter, stands: str, does: str) -> None:
+    add = partial(command.add_argument, help=does)
+    if p.name == "output":
+        add("-o", "--output", required=True, metavar=stands)
+    elif p.default is p.empty:
+        add(p.name, metavar=stands, nargs="+" if p.name == "trees" else None)
+    elif p.annotation is bool:
+        add(_flag(p.name), action="store_true")
+    elif stands == "N":
+        shown = " (%(default)s)" * (p.default is not None)
+        add(_flag(p.name), type=int, default=p.default, metavar=stands, help=does + shown)
+    else:
+        add(_flag(p.name), metavar=stands)
 
 
-def _add_pointer_switches(command: ArgumentParser, start: str, penalty: float) -> None:
-    add = command.add_argument_group("the pointer network").add_argument
-    add("--sgns-start", action=BooleanOptionalAction, help=f"start from SGNS vectors ({start})")
-    add("--penalty", type=float, metavar="W", help=f"weight of the pull toward them ({penalty})")
-    add("--lstm-encoder", action="store_true", default=None, help="read the bag with an LSTM")
+def _add_setting(add: Callable[..., Any], by_method: Mapping[str, Setting], methods: int) -> None:
+    """The help gives each default, with the methods that have it unless all do."""
+    having = defaultdict(list)
+    for method, setting in by_method.items():
+        shown = ("off", "on")[setting.value] if setting.type is bool else str(setting.value)
+        having[shown].append(method)
+    defaults = "; ".join(
+        shown if len(names) == methods else f"{', '.join(names)}: {shown}"
+        for shown, names in having.items()
+    )
+    flag, does = _flag(setting.name), f"{setting.help} ({defaults})"
+    if setting.type is bool:
+        add(flag, action=BooleanOptionalAction, help=does)
+    else:
+        add(flag, type=setting.type, metavar=PLACEHOLDERS[setting.type], help=does)
 
 
-def _add_destination(command: ArgumentParser) -> None:
-    where = "the folder to save the model in"
-    command.add_argument("-o", "--output", required=True, metavar="MODEL", help=where)
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")

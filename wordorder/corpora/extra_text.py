@@ -1,7 +1,8 @@
 """The +GW setting: extra text before the treebank's, and a vocabulary topped up from it."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,12 +13,22 @@ from wordorder.corpora.nltk_data import PACKAGES
 from wordorder.corpora.open_wsj import OPEN_WSJ
 from wordorder.corpora.reuters import read_reuters
 from wordorder.errors import InputError, located
-from wordorder.experiments.runs.profiles import Profile
-from wordorder.experiments.runs.store import Recipe
 from wordorder.text.bags import MARKERS, OPEN, Bag, line_of, parse_all, tokens_of, words_of
 from wordorder.text.files import cached_folder, file_digest, read_lines, write_lines
+from wordorder.text.keys import Recipe, parameters_of
 from wordorder.text.numbered import NumberedText
+from wordorder.text.training_text import with_extra_text
 from wordorder.text.vocabulary import PLACEHOLDERS, Vocabulary, frequent_words, topped_up
+
+#: The size of the vocabulary, once it is topped up.
+TYPES = 12_000
+
+
+@dataclass(frozen=True)
+class ExtraTextSettings:
+    sentences: int | None = None  # None for all
+    types: int = TYPES
+    chunker_passes: int = 5
 
 
 @dataclass
@@ -25,8 +36,9 @@ class ExtraText:
     """The user's `file` if there is one, and else NLTK's Reuters newswire."""
 
     corpus: Corpus
-    profile: Profile
+    settings: ExtraTextSettings = field(default_factory=ExtraTextSettings)
     file: str = ""
+    is_current: Callable[[Path], bool] = Path.exists  # whether what the cache holds will do
 
     @property
     def available(self) -> bool:
@@ -39,7 +51,7 @@ class ExtraText:
             return "+GW is not run, as the parameter gigaword names no file."
         if self.file:
             return "+GW adds the extra text that was given."
-        amount = "a sample of " * bool(self.profile.extra_sentences)
+        amount = "a sample of " * bool(self.settings.sentences)
         return f"In +GW, {amount}NLTK's Reuters newswire stands in for Gigaword."
 
     @cached_property
@@ -47,21 +59,16 @@ class ExtraText:
         if self.file and not Path(self.file).is_file():
             raise InputError("there is no such file of extra text", self.file)
         digest = file_digest(self.file) if self.file else PACKAGES["reuters"].digest
-        parameters = {
-            "sentences": self.profile.extra_sentences,
-            "types": self.profile.extra_types,
-            "chunker_passes": self.profile.chunker_passes,
-        }
-        return Recipe("extra-text", 1, parameters, (self.corpus.digest, digest))
+        return Recipe("extra-text", 1, parameters_of(self.settings), (self.corpus.digest, digest))
 
     @cached_property
     def folder(self) -> Path:
-        return cached_folder(f"corpora/{self.recipe.key}", self._build)
+        return cached_folder(f"corpora/{self.recipe.key}", self._build, self.is_current)
 
     def training_text(self, task: str) -> tuple[NumberedText, int]:
         """Both texts, and how many sentences of it are the extra ones."""
         extra, treebank = self.tokens(task), map(tokens_of, self.corpus.sentences("train", task))
-        return NumberedText.of([*extra, *treebank], self._vocabulary(task, extra)), len(extra)
+        return with_extra_text(list(treebank), extra, self.settings.types), len(extra)
 
     def report(self) -> dict[str, Any]:
         """Sizes and unknown-word rates, without the extra text and with it."""
@@ -85,9 +92,11 @@ class ExtraText:
                 "test": unknown(test),
             }
 
+        words = frequent_words(train)
+        more = topped_up(words, extra, self.settings.types)
         return {
-            "without": sizes(train, Vocabulary.keeping(frequent_words(train))),
-            "with": sizes(extra + train, self._vocabulary("words", extra)),
+            "without": sizes(train, Vocabulary.keeping(words)),
+            "with": sizes(extra + train, Vocabulary.keeping(more)),
             "chunker_f1": json.loads((self.folder / "chunker_f1.json").read_text()),
         }
 
@@ -96,21 +105,15 @@ class ExtraText:
         lines = read_lines(self.folder / "sentences")
         return [[token for token in line.split() if token not in dropped] for line in lines]
 
-    def _vocabulary(self, task: str, extra: list[list[str]]) -> Vocabulary:
-        words = frequent_words(map(tokens_of, self.corpus.sentences("train", task)))
-        return Vocabulary.keeping(topped_up(words, extra, self.profile.extra_types))
-
     def _build(self, folder: Path) -> None:
         with located(self.file):
             text = parse_all(read_lines(self.file) if self.file else read_reuters())
             if not any(text):
                 raise InputError("there are no words in this text")
-        sentences: list[Bag] = [
-            *evenly_spaced([s for s in text if s], self.profile.extra_sentences)
-        ]
+        sentences: list[Bag] = [*evenly_spaced([s for s in text if s], self.settings.sentences)]
         f1 = None
         if self.corpus.has_phrases and not any(item[0] == OPEN for s in sentences for item in s):
-            chunker = Chunker(self.corpus.sentences("train", "bnps"), self.profile.chunker_passes)
+            chunker = Chunker(self.corpus.sentences("train", "bnps"), self.settings.chunker_passes)
             f1 = chunker.f1(self.corpus.sentences("valid", "bnps"))
             sentences = [chunker.chunk(words_of(sentence)) for sentence in sentences]
         write_lines(folder / "sentences", map(line_of, sentences))

@@ -1,9 +1,28 @@
 """What decides each method's vectors, apart from its text. Needs neither PyTorch nor gensim."""
 
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Literal, Self
 
+from wordorder.text.settings import (
+    dropout_setting,
+    epochs_setting,
+    rate_setting,
+    seed_setting,
+    setting,
+    size_setting,
+    such_that,
+    whole,
+)
 from wordorder.training.schedule import Schedule, batch_tokens_for
+
+
+def _dimension() -> int:
+    return setting(100, "numbers in each word's vector", whole("the dimension", 1, 8_192))
+
+
+def _window(default: int) -> int:
+    return setting(default, "words on each side", whole("the window", 1, 50))
 
 
 @dataclass(frozen=True)
@@ -11,36 +30,36 @@ class WindowSettings:
     """word2vec's defaults, which its two order-aware variants share."""
 
     kind: Literal["sgns", "ssg", "cwindow"] = "sgns"
-    dimension: int = 100
-    window: int = 5  # on each side
+    dimension: int = _dimension()
+    window: int = _window(5)
     negatives: int = 5
-    epochs: int = 5
-    rate: float = 0.025
+    epochs: int = epochs_setting(5)
+    rate: float = rate_setting(0.025)
     threshold: float = 1e-3  # commoner words than this share of the text are thinned out
     #: SGNS with a fixed window; SSG with one output vector for all offsets. The two then agree.
     plain: bool = False
-    seed: int = 0
+    seed: int = seed_setting()
 
 
 @dataclass(frozen=True)
 class GloveSettings:
-    dimension: int = 100
-    window: int = 15
+    dimension: int = _dimension()
+    window: int = _window(15)
     x_max: float = 100  # rarer pairs weigh less
-    epochs: int = 25
-    seed: int = 0
+    epochs: int = epochs_setting(25)
+    seed: int = seed_setting()
 
 
 @dataclass(frozen=True)
 class NetworkSettings:
-    dimension: int = 100
-    size: int = 256  # of the LSTM, and of any attention
-    dropout: float = 0
+    dimension: int = _dimension()
+    size: int = size_setting(256)  # of the LSTM, and of any attention
+    dropout: float = dropout_setting(0)
     schedule: Schedule = field(default_factory=lambda: Schedule(2, rate=0.01, weight_decay=0.01))
     batch_tokens: int = 2000
     #: If given, an epoch is about this many tokens, and not one pass over the text.
     epoch_tokens: int | None = None
-    seed: int = 0
+    seed: int = seed_setting()
 
     def for_text_of(self, tokens: int) -> Self:
         return replace(self, batch_tokens=batch_tokens_for(tokens, self.batch_tokens))
@@ -53,10 +72,14 @@ class LanguageModelSettings(NetworkSettings):
 
 @dataclass(frozen=True)
 class PointerSettings(NetworkSettings):
-    lstm_encoder: bool = False  # equation 2 in place of equation 3
+    lstm_encoder: bool = setting(False, "read the bag with an LSTM: equation 2, and not 3")
     initial_scale: float = 0.4  # the standard deviation of embeddings that start at random
-    sgns_start: bool = False
-    penalty: float = 0  # the weight of equation 10
+    sgns_start: bool = setting(False, "start from SGNS vectors")
+    penalty: float = setting(
+        0,
+        "the weight of the pull toward SGNS vectors: equation 10",
+        such_that("the penalty must be at least 0", lambda weight: 0 <= weight < inf),
+    )
     #: Leave chosen words out of equation 7 in training too, as the search always does.
     mask_used: bool = False
 

@@ -23,6 +23,7 @@ class NeuralModel(LanguageModel):
 
     device: torch.device
     has_cheap_bounds = False
+    can_be_averaged = False  # not if it reads the bag, as its states then have no fixed width
     word_bytes = 0  # what it keeps for each word of a bag
 
     @cached_property
@@ -64,6 +65,8 @@ class WordModel(NeuralModel):
 
 class Average(WordModel):
     """The mean of several models' next-word probabilities. A state is theirs side by side."""
+
+    can_be_averaged = True
 
     def __init__(self, members: Sequence[WordModel]) -> None:
         first = members[0]

@@ -10,23 +10,32 @@ from torch.nn.functional import linear
 #: Smaller products do not repay the copies into oneDNN's layout and out of it.
 MULTIPLICATIONS = 10**8
 WIDTH = 256
+#: On AMD's processors, MKL is faster on so many rows of W at a time.
+BLOCK = 1024
 HAS_ONEDNN = torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
 
 
 def affine(x: Tensor, W: Tensor, b: Tensor | None = None) -> Tensor:
     """W x + b for each row x."""
     large = len(x) * W.numel() > MULTIPLICATIONS and x.shape[1] >= WIDTH
-    if large and x.is_cpu and x.dtype == torch.float32 and _onednn_is_faster():
+    if not (large and x.is_cpu and x.dtype == torch.float32) or _is_intel():
+        return linear(x, W, b)
+    if _onednn_is_faster():
         return linear(x.to_mkldnn(), W, b).to_dense()
-    return linear(x, W, b)
+    blocks = (slice(first, first + BLOCK) for first in range(0, len(W), BLOCK))
+    return torch.cat([linear(x, W[n], None if b is None else b[n]) for n in blocks], dim=1)
+
+
+@cache
+def _is_intel() -> bool:
+    """PyTorch's default, MKL, is tuned for Intel's processors alone."""
+    return "Intel" in torch.cpu.get_capabilities().get("cpu_name", "")
 
 
 @cache
 def _onednn_is_faster() -> bool:
-    """PyTorch's default, MKL, is the faster unless it passes over a processor's AVX-512, as it
-    does on AMD's."""
-    is_intel = "Intel" in torch.cpu.get_capabilities().get("cpu_name", "")
-    return HAS_ONEDNN and not is_intel and torch.backends.cpu.get_cpu_capability() == "AVX512"
+    """On AMD's, MKL leaves AVX-512 unused."""
+    return HAS_ONEDNN and torch.backends.cpu.get_cpu_capability() == "AVX512"
 
 
 class Packed(torch.nn.Module):

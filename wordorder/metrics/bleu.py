@@ -2,6 +2,7 @@
 
 import string
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,7 @@ LENGTH_GROUPS |= {"31 to 40": (31, 40), "Over 40": (41, 10**6)}
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 #: Shared, as it remembers its lines, and many outputs have the same references.
 _TOKENIZE = Tokenizer13a()  # type: ignore[no-untyped-call]
+_COUNTER = BLEU(tokenize="none", effective_order=True)
 
 
 def sentence_statistics(outputs: Sequence[str], references: Sequence[str]) -> NDArray[np.int64]:
@@ -27,17 +29,15 @@ def sentence_statistics(outputs: Sequence[str], references: Sequence[str]) -> ND
         )
     if not any(references):
         raise InputError("the reference has no words")
-    counter = BLEU(tokenize="none", effective_order=True)
+    return np.array(list(map(_statistics, outputs, references)), np.int64)
 
+
+@lru_cache(2**16)  # systems often agree on a sentence, and tables on a system
+def _statistics(output: str, reference: str) -> tuple[int, ...]:
     # The script folds case after tokenising, and only in ASCII; sacrebleu's option does neither.
-    def normalised(line: str) -> str:
-        return str(_TOKENIZE(line)).translate(_ASCII_LOWER)
-
-    scores = (
-        counter.sentence_score(normalised(output), [normalised(reference)])
-        for output, reference in zip(outputs, references, strict=True)
-    )
-    return np.array([[*s.counts, *s.totals, s.ref_len] for s in scores], np.int64)
+    ours, theirs = (str(_TOKENIZE(line)).translate(_ASCII_LOWER) for line in (output, reference))
+    score = _COUNTER.sentence_score(ours, [theirs])
+    return *score.counts, *score.totals, score.ref_len
 
 
 def bleu_of(totals: NDArray[np.int64]) -> NDArray[np.float64]:

@@ -1,34 +1,43 @@
 """The parser, trained on the training split alone, and the trees that the linearizer learns."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from wordorder.corpora.corpus import Corpus, Syntax
+from wordorder.corpora.corpus import Corpus
 from wordorder.corpora.tagger import trained_tagger
 from wordorder.corpora.treebanks.trees import Tree, collapsed, projective
-from wordorder.experiments.runs.profiles import Profile
-from wordorder.experiments.runs.store import Recipe
+from wordorder.errors import InputError
+from wordorder.syntax import parser
 from wordorder.syntax.parser import Parser
 from wordorder.text.bags import words_of
 from wordorder.text.files import cached_folder, read_lines, write_lines
+from wordorder.text.keys import Recipe, if_changed
 
 
 @dataclass
 class Parsing:
     corpus: Corpus
-    syntax: Syntax
-    profile: Profile
+    tagger_passes: int = 5
+    parser_passes: int = 15
+    is_current: Callable[[Path], bool] = Path.exists  # whether what the cache holds will do
+
+    def __post_init__(self) -> None:
+        if self.corpus.syntax is None:
+            raise InputError(f"{self.corpus.name} has no dependency trees")
+        self.syntax = self.corpus.syntax
 
     @cached_property
     def recipe(self) -> Recipe:
-        passes = {"tagger": self.profile.tagger_passes, "parser": self.profile.parser_passes}
-        return Recipe("parser", 1, passes, (self.corpus.digest, self.syntax.digest))
+        parameters = {"tagger": self.tagger_passes, "parser": self.parser_passes}
+        parameters |= if_changed(beam=(parser.BEAM, 16))
+        return Recipe("parser", 1, parameters, (self.corpus.digest, self.syntax.digest))
 
     @cached_property
     def parser(self) -> Parser:
-        return Parser.load(cached_folder(f"models/{self.recipe.key}", self._train))
+        return Parser.load(cached_folder(f"models/{self.recipe.key}", self._train, self.is_current))
 
     @cached_property
     def gold(self) -> list[Tree]:
@@ -39,7 +48,8 @@ class Parsing:
         """A tree for every training sentence: the gold one, or else the parser's."""
         sentences, trees = self.corpus.sentences("train", task), list(self.gold)
         if rest := self.corpus.sentences("train", "words")[len(trees) :]:
-            folder = cached_folder(f"corpora/trees-{self.recipe.key}", self._parse_the_rest)
+            name = f"corpora/trees-{self.recipe.key}"
+            folder = cached_folder(name, self._parse_the_rest, self.is_current)
             parses = zip(rest, map(json.loads, read_lines(folder / "trees")), strict=True)
             trees += (Tree(words, tags, heads) for words, (tags, heads) in parses)
         return [collapsed(tree, items) for tree, items in zip(trees, sentences, strict=True)]
@@ -47,9 +57,9 @@ class Parsing:
     def _train(self, folder: Path) -> None:
         words = map(words_of, self.corpus.sentences("train", "words"))
         tagged = zip(words, self.syntax.training_tags(), strict=True)
-        tagger = trained_tagger(tagged, self.profile.tagger_passes)
+        tagger = trained_tagger(tagged, self.tagger_passes)
         trees = list(map(projective, self.gold))
-        Parser.train(trees, tagger, self.profile.parser_passes).save(folder)
+        Parser.train(trees, tagger, self.parser_passes).save(folder)
 
     def _parse_the_rest(self, folder: Path) -> None:
         rest = self.corpus.sentences("train", "words")[len(self.gold) :]

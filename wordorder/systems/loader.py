@@ -3,6 +3,7 @@
 import os
 from functools import cache
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from wordorder.corpora.open_wsj import OPEN_WSJ
@@ -10,24 +11,28 @@ from wordorder.errors import ModelError, require
 from wordorder.lm.ngram.kenlm_binary import MAGIC, KenLMModel
 from wordorder.lm.ngram.model import NGramModel
 from wordorder.lm.protocol import LanguageModel
+from wordorder.systems.kinds import KINDS
+from wordorder.systems.named import path_of
 from wordorder.systems.orderers import own
 from wordorder.systems.orderers.beam import BeamOrderer
 from wordorder.systems.orderers.protocol import Orderer
 from wordorder.systems.orderers.reranker import Reranker
 from wordorder.systems.saved import ngram
-from wordorder.systems.saved.folder import FORMAT, read_manifest
+from wordorder.systems.saved.folder import FIRST_FORMAT, read_manifest
 from wordorder.text.files import FilePath, cache_folder, cached_folder, open_bytes
 from wordorder.training.devices import choose_device
 
 One = FilePath | Orderer | LanguageModel
 Model = One | list[One] | None
 PRETRAINED = "hf:"
+NO_SUCH_MODEL = "there is no such model file or folder; `wordorder models` lists the models by name"
 LANGUAGE_MODEL = ("end", *(name for name in vars(LanguageModel) if not name.startswith("_")))
 
 
 def load_model(model: Model = None, device: str | None = None) -> Orderer:
     """Open a model folder, an ARPA file or a KenLM binary file, or wrap a language model.
 
+    A name such as ``"lstm"`` is one of the book's models, unless a path of that name exists.
     ``"hf:NAME"`` is a pretrained language model on the Hugging Face Hub, or in the folder NAME.
     ``"py:module:factory"`` calls your own function or class, and takes what that returns.
     With no model, this is the 5-gram model of open-wsj, which is built on first use. A list of
@@ -48,7 +53,7 @@ def load_model(model: Model = None, device: str | None = None) -> Orderer:
             raise ModelError("the factory returned nothing", model)
         return load_model(made, device)
     if isinstance(model, str | os.PathLike):
-        return _load_path(Path(model), device)
+        return _load_path(path_of(model), device)
     if isinstance(model, type):
         raise ModelError(f"{model.__name__} is a class; call it to make a model")
     if isinstance(model, Orderer) and callable(model.order):  # an n-gram model's may be a number
@@ -87,28 +92,15 @@ def _load_path(path: Path, device: str | None = None) -> Orderer:
         manifest = read_manifest(path)
         if not (file := path / manifest.file).is_file():
             raise ModelError("is missing from the model's folder", file)
-        if manifest.kind == "ngram":
-            return BeamOrderer(NGramModel(file, manifest.counts))
-        if manifest.kind in ("lstm", "pointer"):
-            chosen = choose_device(device)
-            from wordorder.systems.orderers import neural as neural_orderer
-            from wordorder.systems.saved import lstm, pointer
-
-            kind = lstm if manifest.kind == "lstm" else pointer
-            return neural_orderer.NeuralOrderer(kind.load(file, manifest, chosen))
-        if manifest.kind == "seq2seq":
+        if not (kind := KINDS.get(manifest.kind)):
+            raise ModelError(f"this wordorder knows no model of the kind {manifest.kind!r}", path)
+        if kind.is_pretrained:
             require("transformers", "pretrained")
-            chosen = choose_device(device)
-            from wordorder.systems.saved import seq2seq
-
-            return seq2seq.load(file, chosen)
-        if manifest.kind == "syntax":
-            from wordorder.systems.saved import syntax
-
-            return syntax.load(file, manifest)
-        raise ModelError(f"this wordorder knows no model of the kind {manifest.kind!r}", path)
+        on_device = [choose_device(device)] if kind.is_network else []
+        orderer: Orderer = resolve_name(kind.load)(file, manifest, *on_device)
+        return orderer
     if not path.is_file():
-        raise ModelError("there is no such model file or folder", path)
+        raise ModelError(NO_SUCH_MODEL, path)
     with open_bytes(path, ModelError) as stream:
         is_binary = stream.read(len(MAGIC)) == MAGIC
     return BeamOrderer(KenLMModel(path) if is_binary else NGramModel(path))
@@ -116,8 +108,7 @@ def _load_path(path: Path, device: str | None = None) -> Orderer:
 
 def _average(members: list[Orderer]) -> Orderer:
     models: list[Any] = [getattr(member, "model", None) for member in members]
-    # A model that reads the bag has states of no fixed width.
-    if not models or not all(getattr(model, "word_bytes", None) == 0 for model in models):
+    if not models or not all(getattr(model, "can_be_averaged", False) for model in models):
         raise ModelError("only LSTM models can be averaged")
     from wordorder.lm.neural import Average
     from wordorder.systems.orderers.neural import NeuralOrderer
@@ -135,4 +126,4 @@ def default_folder() -> Path:
     def train(folder: Path) -> None:
         ngram.train(OPEN_WSJ.training_text("words"), folder, order=5)
 
-    return cached_folder(f"models/default-v{FORMAT}-{OPEN_WSJ.digest[:12]}", train)
+    return cached_folder(f"models/default-v{FIRST_FORMAT}-{OPEN_WSJ.digest[:12]}", train)

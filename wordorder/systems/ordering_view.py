@@ -1,12 +1,9 @@
 """An ordering as a notebook shows it. The styles are inline, and suit light and dark pages."""
 
 from html import escape
-from typing import TYPE_CHECKING
+from typing import Any
 
 from wordorder.text.escaping import as_plain_html
-
-if TYPE_CHECKING:
-    from wordorder.systems.ordering import Ordering
 
 #: The log-probability of a word that gets the deepest shade.
 DEEPEST = -12
@@ -14,7 +11,7 @@ LEGEND = "Under each item is its log-probability after those before it. Darker i
 LEFT = 'style="text-align: left"'
 
 
-def as_html(ordering: "Ordering") -> str:
+def as_html(ordering: Any) -> str:
     rows = "".join(
         f"<tr><td>{rank}</td><td {LEFT}>{_order(each)}</td><td>{_number(each.score)}</td></tr>"
         for rank, each in enumerate(ordering.n_best, 1)
@@ -27,7 +24,7 @@ def as_html(ordering: "Ordering") -> str:
     )
 
 
-def _order(ordering: "Ordering") -> str:
+def _order(ordering: Any) -> str:
     if not ordering.item_scores:
         return f'<div dir="auto">{escape(ordering.text)}</div>'
     labels = [escape(_bracketed(item)) for item in ordering.items] + ["<i>end</i>"]

@@ -1,28 +1,34 @@
-"""The functions that users call to train models on their own text."""
+"""The functions that users call to train models on their own text.
+
+Each takes the settings of its kind as further arguments. One that is None keeps its default.
+"""
 
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
+from wordorder.corpora.extra_text import TYPES
 from wordorder.corpora.treebanks.conll import read_trees
-from wordorder.embeddings.settings import ORDERER, PAPER_POINTER
+from wordorder.embeddings.settings import PAPER_POINTER
 from wordorder.embeddings.text import BlockText, pieces
-from wordorder.errors import InputError, require, warn
+from wordorder.errors import InputError, ModelError, check_range, require, warn
 from wordorder.lm.lstm.settings import PAPER, LSTMSettings
-from wordorder.lm.transformer.seq2seq_settings import Seq2SeqSettings
 from wordorder.syntax.settings import SyntaxSettings
+from wordorder.systems.kinds import KINDS
 from wordorder.systems.loader import PRETRAINED
-from wordorder.systems.orderers.protocol import check_range
+from wordorder.systems.named import path_of
 from wordorder.systems.saved import ngram
-from wordorder.systems.settings import changed
+from wordorder.systems.saved.folder import read_manifest
 from wordorder.text.bags import MARKERS, parse_all
 from wordorder.text.files import FilePath
+from wordorder.text.settings import changed, takes
 from wordorder.text.training_text import (
     Text,
     lines_of,
     numbered,
-    numbered_alike,
     training_and_validation,
+    with_extra_text,
 )
 from wordorder.text.vocabulary import MIN_COUNT
 from wordorder.training.devices import choose_device
@@ -31,136 +37,122 @@ from wordorder.training.devices import choose_device
 LONGEST_BAG = 150
 
 
+@takes(KINDS["ngram"].settings)
 def train_ngram(
     text: Text,
     output: FilePath,
     *,
-    order: int = 5,
     min_count: int = MIN_COUNT,
     tokenize: bool = False,
+    **changes: Any,
 ) -> Path:
     """Train a Kneser–Ney model on a text file or a list of sentences, and return its folder.
 
     Numbers, and words seen fewer than `min_count` times, become the paper's placeholders.
     With `tokenize`, the sentences are ordinary prose.
     """
-    ngram.train(numbered(lines_of(text, tokenize), min_count), Path(output), order)
+    settings = changed(KINDS["ngram"].settings, **changes)
+    ngram.train(numbered(lines_of(text, tokenize), min_count), Path(output), settings.order)
     return Path(output)
 
 
+@takes(KINDS["lstm"].settings)
 def train_lstm(
     text: Text,
     output: FilePath,
     *,
     valid: Text | None = None,
-    epochs: int | None = None,
-    size: int | None = None,
-    layers: int | None = None,
-    dropout: float | None = None,
-    learning_rate: float | None = None,
+    extra_text: Text | None = None,
+    types: int = TYPES,
     paper: bool = False,
+    like: FilePath | None = None,
     min_count: int = MIN_COUNT,
     tokenize: bool = False,
-    seed: int | None = None,
     device: str | None = None,
+    **changes: Any,
 ) -> Path:
     """Train an LSTM language model, and return its folder. A stopped run resumes.
 
     Without `valid`, one sentence in twenty, up to 2,000, is held out to choose the best epoch.
-    Settings that are not given are the library's, or with `paper` the authors'.
+    The model reads any `extra_text` as well, whose commonest words bring the vocabulary up to
+    `types`. Settings that are not given are the library's, or with `paper` the authors', or those
+    of the trained model that it is to be `like`.
     """
-    settings = changed(
-        PAPER if paper else LSTMSettings(),
-        epochs=epochs,
-        size=size,
-        layers=layers,
-        dropout=dropout,
-        rate=learning_rate,
-        seed=seed,
-    )
-    chosen = choose_device(device)
+    if paper and like:
+        raise InputError("the settings can be the paper's or like a model's, but not both")
+    start = _settings_of(like) if like else PAPER if paper else KINDS["lstm"].settings
+    settings, chosen = changed(start, **changes), choose_device(device)
+    check_range("the number of types", types, 1, 2**30)
     from wordorder.systems.saved import lstm
 
-    training, held_out = numbered_alike(*training_and_validation(text, valid, tokenize), min_count)
+    own, held_out = training_and_validation(text, valid, tokenize)
+    extra = [] if extra_text is None else list(map(str.split, lines_of(extra_text, tokenize)))
+    if extra:
+        training = with_extra_text(list(map(str.split, own)), extra, types, min_count)
+    else:
+        training = numbered(own, min_count)
     settings = settings if paper else settings.for_text_of(len(training.ids))
-    lstm.train(training, held_out, Path(output), settings, chosen)
+    validation = training.alike(map(str.split, held_out))
+    lstm.train(training, validation, Path(output), settings, chosen, len(extra))
     return Path(output)
 
 
+def _settings_of(model: FilePath) -> LSTMSettings:
+    manifest = read_manifest(path_of(model))
+    try:
+        return LSTMSettings.of(manifest.settings)
+    except (KeyError, TypeError):
+        raise ModelError("it does not have the settings of an LSTM", model) from None
+
+
+@takes(KINDS["pointer"].settings)
 def train_pointer(
     text: Text,
     output: FilePath,
     *,
     valid: Text | None = None,
-    epochs: int | None = None,
-    dimension: int | None = None,
-    size: int | None = None,
-    dropout: float | None = None,
-    learning_rate: float | None = None,
-    sgns_start: bool | None = None,
-    penalty: float | None = None,
-    lstm_encoder: bool | None = None,
     paper: bool = False,
     min_count: int = MIN_COUNT,
     tokenize: bool = False,
-    seed: int | None = None,
     device: str | None = None,
+    **changes: Any,
 ) -> Path:
     """Train a pointer network to order words, and return its folder.
 
     It is validated and resumed as by :func:`train_lstm`. For its word vectors, see :func:`embed`.
     """
-    settings = changed(
-        PAPER_POINTER if paper else ORDERER,
-        epochs=epochs,
-        dimension=dimension,
-        size=size,
-        dropout=dropout,
-        rate=learning_rate,
-        sgns_start=sgns_start,
-        penalty=penalty,
-        lstm_encoder=lstm_encoder,
-        seed=seed,
-    )
+    settings = changed(PAPER_POINTER if paper else KINDS["pointer"].settings, **changes)
     chosen = choose_device(device)
     from wordorder.systems.saved import pointer
 
-    cut = (
-        list(map(" ".join, pieces(map(str.split, lines), LONGEST_BAG)))
+    own, held_out = (
+        list(pieces(map(str.split, lines), LONGEST_BAG))
         for lines in training_and_validation(text, valid, tokenize)
     )
-    training, held_out = numbered_alike(next(cut), next(cut), min_count)
+    training = numbered(list(map(" ".join, own)), min_count)
     settings = settings if paper else settings.for_text_of(len(training.ids))
-    pointer.train(BlockText.of(training, held_out), Path(output), settings, chosen)
+    pointer.train(BlockText.of(training, training.alike(held_out)), Path(output), settings, chosen)
     return Path(output)
 
 
+@takes(KINDS["seq2seq"].settings)
 def train_seq2seq(
     text: Text,
     output: FilePath,
     *,
     base: FilePath | None = None,
     valid: Text | None = None,
-    epochs: int | None = None,
-    dropout: float | None = None,
-    learning_rate: float | None = None,
     tokenize: bool = False,
-    seed: int | None = None,
     device: str | None = None,
+    **changes: Any,
 ) -> Path:
     """Fine-tune BART to read a bag and write it in order, and return its folder.
 
     `base` is a BART model's name on the Hugging Face Hub, or its folder. If the text marks its
     phrases, the one model learns to order both phrases and loose words. A stopped run resumes.
     """
-    settings = changed(
-        Seq2SeqSettings(),
-        base=None if base is None else str(base).removeprefix(PRETRAINED),
-        epochs=epochs,
-        dropout=dropout,
-        rate=learning_rate,
-        seed=seed,
-    )
+    name = None if base is None else str(base).removeprefix(PRETRAINED)
+    settings = changed(KINDS["seq2seq"].settings, base=name, **changes)
     require("transformers", "pretrained")
     chosen = choose_device(device)
     from wordorder.systems.saved import seq2seq
@@ -171,17 +163,14 @@ def train_seq2seq(
     return Path(output)
 
 
+@takes(KINDS["syntax"].settings)
 def train_syntax(
     trees: FilePath | Sequence[FilePath],
     output: FilePath,
     *,
-    epochs: int = 10,
-    beam: int = 64,
     paper: bool = False,
-    pos_dictionary: bool | None = None,
-    lm: bool | None = None,
     lm_text: Text | None = None,
-    seed: int = 0,
+    **changes: Any,
 ) -> Path:
     """Train the syntactic linearizer on treebank files or folders, and return its folder.
 
@@ -189,13 +178,10 @@ def train_syntax(
     tag share weights. With `paper` it is plain ZGen, to which the first two can be added.
     The language model learns from the trees' sentences, and from `lm_text`.
     """
-    check_range("the number of epochs", epochs, 1, 10_000)
-    check_range("the beam", beam, 1, 4_096)
-    if lm is False and lm_text is not None:
+    start = SyntaxSettings(lm=lm_text is not None) if paper else KINDS["syntax"].settings
+    settings = changed(start, **changes)
+    if lm_text is not None and not settings.lm:
         raise InputError("text for the language model was given, but its features are turned off")
-    best = not paper
-    settings = SyntaxSettings(epochs, beam, best, lm=best or lm_text is not None, shared=best)
-    settings = changed(settings, dictionary=pos_dictionary, lm=lm, seed=seed)
     from wordorder.systems.saved import syntax
 
     read = read_trees([trees] if isinstance(trees, str | os.PathLike) else trees)

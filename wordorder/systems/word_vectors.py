@@ -5,16 +5,15 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from wordorder.corpora.tagged import tagging_folds
 from wordorder.embeddings.evaluation.analogy import Tally, answer, read_questions, tallies
 from wordorder.embeddings.settings import METHODS, PAPER_METHODS, NetworkSettings
 from wordorder.embeddings.text import BlockText, preprocessed, write_blocks
 from wordorder.embeddings.vectors import Vectors, load_vectors
-from wordorder.errors import InputError, located
+from wordorder.errors import InputError, check_range, located
 from wordorder.metrics.intervals import Estimate, estimate, percentage
-from wordorder.systems.orderers.protocol import check_range
-from wordorder.systems.settings import changed
 from wordorder.text.files import (
     FilePath,
     cache_folder,
@@ -23,30 +22,25 @@ from wordorder.text.files import (
     locked,
     stream_lines,
 )
+from wordorder.text.keys import additions
+from wordorder.text.settings import changed, takes
 from wordorder.training.devices import choose_device
 from wordorder.training.team import Team
 
 
+@takes(*METHODS.values())
 def embed(
     method: str,
     text: FilePath | Iterable[str],
     output: FilePath | None = None,
     *,
-    dimension: int | None = None,
-    epochs: int | None = None,
-    learning_rate: float | None = None,
-    window: int | None = None,
-    size: int | None = None,
-    sgns_start: bool | None = None,
-    penalty: float | None = None,
-    lstm_encoder: bool | None = None,
     paper: bool = False,
     types: int = 300_000,
     min_count: int = 5,
     tokenized: bool = False,
-    seed: int = 0,
     jobs: int | None = None,
     device: str | None = None,
+    **changes: Any,
 ) -> Vectors:
     """Train word vectors on a text file or on lines of text, and save them if `output` is given.
 
@@ -55,18 +49,7 @@ def embed(
     """
     if method not in METHODS:
         raise InputError(f"the method must be one of {', '.join(METHODS)}, not {method!r}")
-    settings = changed(
-        (PAPER_METHODS if paper else METHODS)[method],
-        dimension=dimension,
-        epochs=epochs,
-        rate=learning_rate,
-        window=window,
-        size=size,
-        sgns_start=sgns_start,
-        penalty=penalty,
-        lstm_encoder=lstm_encoder,
-        seed=seed,
-    )
+    settings = changed((PAPER_METHODS if paper else METHODS)[method], **changes)
     check_range("the number of types", types, 1, 2**30)
     check_range("the minimum count", min_count, 1, 2**30)
     if jobs is not None:
@@ -87,7 +70,9 @@ def embed(
         blocks = BlockText.open(Path(scratch))
         if isinstance(settings, NetworkSettings) and not paper:
             settings = settings.for_text_of(sum(blocks.sizes))
-        run = hashlib.sha256(repr((settings, blocks.digest)).encode()).hexdigest()[:12]
+        run = hashlib.sha256(
+            repr((settings, blocks.digest, *additions(settings))).encode()
+        ).hexdigest()[:12]
         with locked(f"{run}-{(team := Team.launched()).rank}"):
             checkpoint = unfinished / f"checkpoint-{run}"
             weights, _ = learn(blocks, settings, checkpoint, device, jobs)

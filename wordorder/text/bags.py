@@ -96,6 +96,10 @@ def tokens_of(items: Iterable[Item]) -> list[str]:
     return [token for item in items for token in item]
 
 
+def in_order(bag: Bag, indices: Iterable[int]) -> list[Item]:
+    return [bag[i] for i in indices]
+
+
 def words_of(items: Iterable[Item]) -> list[str]:
     """The tokens without phrase markers."""
     return [token for item in items for token in item if token not in MARKERS]

@@ -9,7 +9,7 @@ from wordorder.text.bags import Sentence, line_of, parse_each
 from wordorder.text.everyday import Notation
 from wordorder.text.files import FilePath, display_name, read_lines
 from wordorder.text.numbered import NumberedText
-from wordorder.text.vocabulary import Vocabulary, frequent_words
+from wordorder.text.vocabulary import MIN_COUNT, Vocabulary, frequent_words, topped_up
 
 Text = FilePath | Iterable[Sentence]
 
@@ -41,8 +41,12 @@ def numbered(lines: Sequence[str], min_count: int) -> NumberedText:
     return NumberedText.of(map(str.split, lines), vocabulary)
 
 
-def numbered_alike(
-    training: Sequence[str], valid: Sequence[str], min_count: int
-) -> tuple[NumberedText, NumberedText]:
-    text = numbered(training, min_count)
-    return text, text.alike(map(str.split, valid))
+def with_extra_text(
+    own: Sequence[Sequence[str]],
+    extra: Sequence[Sequence[str]],
+    types: int,
+    min_count: int = MIN_COUNT,
+) -> NumberedText:
+    """The `extra` sentences and then one's `own`, whose vocabulary is topped up to `types`."""
+    vocabulary = Vocabulary.keeping(topped_up(frequent_words(own, min_count), extra, types))
+    return NumberedText.of([*extra, *own], vocabulary)

@@ -4,14 +4,19 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
+from wordorder.text.settings import (
+    epochs_setting,
+    rate_setting,
+)
+
 
 @dataclass(frozen=True)
 class Schedule:
     """The rate makes one cycle, unless it is told to step down."""
 
-    epochs: int = 20
+    epochs: int = epochs_setting(20)
     optimizer: Literal["adamw", "adam", "sgd"] = "adamw"
-    rate: float = 0.01
+    rate: float = rate_setting(0.01)
     weight_decay: float = 0.1
     clip: float = 1.0  # the largest norm of a gradient
     #: The rate holds for ``steps[0]`` epochs, and is then divided by ``steps[1]`` each epoch.

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -128,3 +128,11 @@ def _checked(words: list[Word]) -> list[Word]:
         if n in ancestors(heads, n):
             raise InputError("the heads form a cycle through this word", line=word.line)
     return words
+
+
+def rows_of(trees: Iterable[Tree]) -> Iterator[str]:
+    """As NLTK writes trees: an item, its tag and its head on each line. Heads count from 1."""
+    for tree in trees:
+        for item, tag, head in zip(tree.items, tree.tags, tree.heads, strict=True):
+            yield f"{' '.join(item)}\t{tag}\t{head + 1}"
+        yield ""

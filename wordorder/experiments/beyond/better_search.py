@@ -9,9 +9,10 @@ from typing import Any
 
 from wordorder.corpora.corpus import TASKS
 from wordorder.experiments.report.display import Table
-from wordorder.experiments.report.tables import TASK_NAMES, bleu_cell, recorded
-from wordorder.experiments.runs.experiment import Experiment
-from wordorder.experiments.runs.models import NGram
+from wordorder.experiments.report.tables import bleu_cell, recorded
+from wordorder.experiments.runs.data import TASK_NAMES
+from wordorder.experiments.runs.experiment import Experiment, or_on_stand_in
+from wordorder.experiments.runs.models import LSTM, NGram
 from wordorder.experiments.runs.scores import Score
 from wordorder.experiments.runs.systems import System
 from wordorder.lm.ngram.trie import on_grid
@@ -21,7 +22,10 @@ from wordorder.search.future import FutureCost, matching_cost, unigram_cost
 from wordorder.systems.evaluation import bleu_statistics
 from wordorder.systems.orderers.beam import problem_of, settings_for
 from wordorder.systems.orderers.protocol import Options, order_bags
+from wordorder.text.keys import if_changed
 
+#: The LSTM on which later searches are compared.
+SMALL_LSTM = LSTM(small=5)
 SEEDS = 5
 COLUMNS = {"bleu": "BLEU", "log_probability": "Log-probability", "milliseconds": "Milliseconds"}
 
@@ -42,8 +46,8 @@ def search_figures(experiment: Experiment, system: System, task: str) -> dict[st
         figures = fmean(bleus), fmean(orderer.score(outputs)), 1000 * min(seconds) / len(bags)
         return dict(zip(COLUMNS, figures, strict=True))
 
-    step = f"search-{system.beam}"
-    return dict(experiment.measure(system.model, task, step, system.search, measure).value)
+    step, parameters = f"search-{system.beam}", system.search | if_changed(seeds=(SEEDS, 5))
+    return dict(experiment.measure(system.model, task, step, parameters, measure).value)
 
 
 def search_table(experiment: Experiment, systems: Mapping[str, System]) -> Table:
@@ -103,6 +107,7 @@ def _variant(*problem: Any, share: float = 0, **changes: Any) -> FutureCost:
     return FutureCost(on_grid((1 - share) * remaining + share * unigrams), last)
 
 
+@or_on_stand_in
 def future_table(experiment: Experiment, systems: Sequence[System]) -> Table:
     """Each system with the unigram cost and with the matching cost."""
 

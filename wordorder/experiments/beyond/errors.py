@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordorder.corpora.corpus import TASKS
+from wordorder.experiments.report.claims import Claim
+from wordorder.experiments.report.comparisons import BOTH, PHRASES, leads
 from wordorder.experiments.report.display import Rows, Table
 from wordorder.experiments.report.figures import (
     Point,
@@ -17,8 +19,11 @@ from wordorder.experiments.report.figures import (
     show,
     task_panels,
 )
-from wordorder.experiments.report.tables import TASK_NAMES, recorded
-from wordorder.experiments.runs.experiment import Experiment
+from wordorder.experiments.report.tables import recorded
+from wordorder.experiments.runs.data import TASK_NAMES
+from wordorder.experiments.runs.decoding import TOLERANCE
+from wordorder.experiments.runs.experiment import Experiment, or_on_stand_in
+from wordorder.experiments.runs.models import NGram
 from wordorder.experiments.runs.scores import Score
 from wordorder.experiments.runs.systems import System
 from wordorder.metrics.bleu import bleu_of
@@ -28,8 +33,6 @@ from wordorder.systems.orderers.protocol import Options, Orderer, order_bags
 from wordorder.text.bags import words_of
 
 OUTCOMES = {"right": "Right", "search": "Search error", "model": "Model error"}
-#: Stored scores are rounded, and a network's sums depend a little on the batch.
-TOLERANCE = 0.005
 LENGTHS = {"1–10": 10, "11–15": 15, "16–20": 20, "21–30": 30, "over 30": np.inf}
 Flags = NDArray[np.bool_]
 
@@ -49,6 +52,7 @@ def _share(flags: Flags) -> Any:
     return estimate(percentage, np.stack([flags, np.ones_like(flags)], axis=1).astype(np.int64))
 
 
+@or_on_stand_in
 def error_table(experiment: Experiment, systems: Sequence[System]) -> Table:
     """The shares of test sentences that are right, search errors and model errors."""
 
@@ -147,6 +151,7 @@ class ShortBags:
         return difference(bleu_of, best, statistics[self.lines])
 
 
+@or_on_stand_in
 def exact_table(experiment: Experiment, systems: Sequence[System], beams: Sequence[int]) -> Table:
     """How often each beam misses the best order of a short bag, and what that costs."""
     short = {task: ShortBags(experiment, task) for task in TASKS}
@@ -178,3 +183,9 @@ def exact_table(experiment: Experiment, systems: Sequence[System], beams: Sequen
         ["Task", "Search", "Measure", *map(str, beams)],
         rows,
     )
+
+
+def claims(experiment: Experiment) -> list[Claim]:
+    evidence = [e for s in BOTH for e in leads(experiment, replace(s, beam=512), s, "valid")]
+    last_step = leads(experiment, System(NGram(), 512), System(NGram(), 256), "valid", PHRASES)
+    return [Claim("S8", "Wider beams keep helping", "errors", evidence, last_step)]

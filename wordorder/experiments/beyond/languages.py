@@ -7,7 +7,6 @@ from functools import cached_property
 from wordorder.corpora.languages import LENGTHS, direction_entropy, read_language
 from wordorder.experiments.report.display import Table
 from wordorder.experiments.report.figures import (
-    COLOURS,
     GREY,
     Point,
     look,
@@ -109,8 +108,9 @@ def language_bleu_table(languages: Languages, systems: Sequence[System]) -> Tabl
 def plot_gain_by_freedom(languages: Languages, syntactic: System, rivals: Sequence[System]) -> None:
     """What the syntactic system gains over each rival, by freedom of word order."""
     figure, points = new_figure(8, 3.6), list[Point]()
-    for panel, rival in zip(figure.subplots(1, len(rivals), sharey=True), rivals, strict=True):
-        colour = COLOURS[rival.model.name()]
+    (panels,) = figure.subplots(1, len(rivals), sharey=True, squeeze=False)
+    for panel, rival in zip(panels, rivals, strict=True):
+        colour = look(rival.model.name())["color"]
         for name, gap in languages.gaps(syntactic, rival).items():
             x, each = languages.freedom[name], languages.each[name]
             panel.plot([x, x], [gap.low, gap.high], color=colour, lw=1.2)

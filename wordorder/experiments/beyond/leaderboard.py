@@ -1,8 +1,8 @@
-"""Every system side by side: on the newspaper, against time, and on fiction."""
+"""Every system side by side: its BLEU and its time."""
 
-from collections.abc import Sequence
-
-from wordorder.corpora.corpus import TASKS
+from wordorder.experiments.beyond.better_search import SMALL_LSTM
+from wordorder.experiments.beyond.pretrained import COMBINED, PRETRAINED, SEQ2SEQ
+from wordorder.experiments.report.captions import stand_ins
 from wordorder.experiments.report.display import Rows, Table
 from wordorder.experiments.report.figures import (
     Point,
@@ -13,14 +13,34 @@ from wordorder.experiments.report.figures import (
     tidy,
     with_interval,
 )
-from wordorder.experiments.report.tables import TASK_NAMES, bleu_cell, recorded, stand_ins
-from wordorder.experiments.runs.combination import WEIGHTS, Combination
-from wordorder.experiments.runs.experiment import FICTION, Experiment
+from wordorder.experiments.report.tables import bleu_cell, recorded
+from wordorder.experiments.runs.data import TASK_NAMES
+from wordorder.experiments.runs.experiment import Experiment
+from wordorder.experiments.runs.models import LSTM, NGram, Pointer, ZGen
 from wordorder.experiments.runs.scores import Score
-from wordorder.experiments.runs.systems import LEADERBOARD, System
-from wordorder.metrics.bleu import bleu_of
-from wordorder.metrics.intervals import estimate
+from wordorder.experiments.runs.systems import System, default_search
 
+#: With what each has learned from.
+LEADERBOARD = {
+    System(ZGen()): "Treebank, with trees",
+    System(
+        ZGen(pos=True, lm=True, extra=True), phrases_only=True
+    ): "Treebank, with trees; extra text",
+    System(Pointer()): "Treebank",
+    System(NGram(), 64): "Treebank",
+    System(NGram(), 512): "Treebank",
+    default_search(NGram(), 64): "Treebank",
+    default_search(NGram(), 512): "Treebank",
+    default_search(SMALL_LSTM): "Treebank",
+    System(LSTM(), 64): "Treebank",
+    System(LSTM(), 512): "Treebank",
+    System(LSTM(extra=True), 64): "Treebank; extra text",
+    System(LSTM(extra=True), 512): "Treebank; extra text",
+    PRETRAINED[0]: "Web pages",
+    PRETRAINED[1]: "Web pages, code",
+    SEQ2SEQ: "Books, news, web pages; then treebank",
+    COMBINED: "Both models' data",
+}
 TIMING = (
     "Seconds are for one sentence on a CPU. They come from several machines, mostly on one core, "
     "so trust gaps of ten times and not of two."
@@ -37,7 +57,7 @@ def ranking(experiment: Experiment, task: str) -> list[System]:
 def seconds_a_sentence(experiment: Experiment, system: System, task: str) -> float:
     """Of the run itself, or if that had a GPU, of the model's timing on a CPU."""
     sample = experiment.sample
-    if (run := sample.decoding(system, task, "test")).hardware.endswith(("core", "cores")):
+    if (run := sample.decoding(system, task, "test")).ran_on_cpu:
         return run.seconds / len(sample.sentences("test", task))
     timing = experiment.cpu_timing(system, task)
     return float(timing.seconds / timing.value)
@@ -93,39 +113,4 @@ def plot_leaderboard(experiment: Experiment, task: str) -> None:
         points[::-1],
         alt=f"Each system's BLEU and time, in order of BLEU. {systems[-1].name} is first.",
         caption=f"On {experiment.sample.describe('test')}. Lines are 95% bootstrap intervals.",
-    )
-
-
-def fiction_table(experiment: Experiment, systems: Sequence[System]) -> Table:
-    """BLEU on the newspaper beside BLEU on fiction."""
-    sample, splits = experiment.sample, ("test", FICTION)
-    return recorded(
-        sample,
-        f"BLEU for Words on {' and on '.join(map(sample.describe, splits))}, over 95% bootstrap "
-        "intervals.",
-        ["Model", "News", "Fiction"],
-        lambda: {
-            (system.name,): [bleu_cell(sample, "genres", system, "words", s) for s in splits]
-            for system in systems
-        },
-    )
-
-
-def weight_table(experiment: Experiment, system: System) -> Table:
-    """What each weight of the reranking model gives on validation."""
-    sample = experiment.sample
-
-    def cell(task: str, weight: float) -> Score:
-        value = None
-        if system.reranked_by and sample.runs(system):
-            combination = Combination(experiment, system, system.reranked_by, task)
-            value = estimate(bleu_of, combination.tuning_statistics(weight)).value
-        name = f"{system.name}, weight {weight:g}"
-        return sample.score("weights", name, task, "valid", "bleu", value)
-
-    return recorded(
-        sample,
-        f"BLEU of {system.name} on {sample.describe('valid')}. The weight goes across.",
-        ["Task", *(f"{weight:g}" for weight in WEIGHTS)],
-        lambda: {(TASK_NAMES[task],): [cell(task, w) for w in WEIGHTS] for task in TASKS},
     )

@@ -4,17 +4,22 @@ import ast
 import logging
 import os
 import re
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+import sys
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from unittest import mock
 
 from wordorder.errors import InputError, WordOrderError, require
 from wordorder.experiments.book.on_cluster import run_on_cluster
-from wordorder.experiments.runs.profiles import book_folder, checkout, profile_named
+from wordorder.experiments.runs.profiles import profile_named
+from wordorder.systems.record import book_folder, checkout
 from wordorder.text.files import FilePath, replacing
+from wordorder.text.progress import RUN_BEGAN
 
 logger = logging.getLogger(__name__)
 #: A cell tagged ``shows:table-1`` must display something.
@@ -32,9 +37,8 @@ def run_notebooks(
 ) -> list[Path]:
     """Execute notebooks, given by name or path, or else all; return the executed copies.
 
-    The ``open`` profile writes to ``book/executed``, unless a parameter changes what a page
-    shows. Every other run writes under ``_build``. Given the address of a Dask `scheduler`, its
-    workers run the notebooks side by side.
+    The copies go under ``_build``. Given the address of a Dask `scheduler`, its workers run the
+    notebooks side by side.
     """
     try:
         import papermill
@@ -48,14 +52,12 @@ def run_notebooks(
     if unknown := sorted(given.keys() - known):
         raise InputError(f"there is no parameter {unknown[0]!r}; try {', '.join(sorted(known))}")
 
-    root, calls = checkout() or Path.cwd(), []
-    publish = profile_named(profile).published and given.keys() <= {"recompute", "device"}
+    root, began, calls = checkout() or Path.cwd(), time.time(), []
+    executed_folder = Path("_build", profile_named(profile).name, "book", "executed")
     for source in sources:
-        is_chapter = source.resolve().parent == root / "notebooks"
-        folder = Path() if publish and is_chapter else Path("_build", profile)
-        target = folder / "book" / "executed" / source.name
         values = {k: v for k, v in {"profile": profile, **given}.items() if k in accepted[source]}
-        calls.append((root / target, partial(_execute, source, root, target, values)))
+        target = root / executed_folder / source.name
+        calls.append((target, partial(_execute, source, target, values, began)))
     if scheduler:
         require("distributed", "cluster")
         for executed in run_on_cluster(scheduler, calls, root):
@@ -67,19 +69,20 @@ def run_notebooks(
     return [executed for executed, _ in calls]
 
 
-def _execute(source: Path, root: Path, target: Path, parameters: dict[str, Any]) -> None:
+def _execute(source: Path, target: Path, parameters: dict[str, Any], began: float) -> None:
     import nbformat
     import papermill
     from traitlets.config import Config
 
     try:
-        with TemporaryDirectory() as sockets:
+        with TemporaryDirectory() as sockets, one_run(began):
             notebook = papermill.execute_notebook(
                 str(source),
                 None,
                 parameters,
                 kernel_name="python3",
                 progress_bar=False,
+                stderr_file=sys.stderr,  # where long work is announced
                 store_widget_state=False,  # a widget on a static page would only look alive
                 # Or the kernel may report the interrupt that comes with its shutdown as an error.
                 extra_arguments=["--log-level=CRITICAL"],
@@ -98,10 +101,20 @@ def _execute(source: Path, root: Path, target: Path, parameters: dict[str, Any])
         for tag in cell.metadata.get("tags", []):
             if tag.startswith(SHOWS) and not kinds & {"display_data", "execute_result"}:
                 raise WordOrderError(f"{tag.removeprefix(SHOWS)} was not drawn", source.name)
-    paths = {"input_path": f"notebooks/{source.name}", "output_path": target.as_posix()}
+    paths = {
+        "input_path": f"notebooks/{source.name}",
+        "output_path": f"book/executed/{source.name}",
+    }
     notebook.metadata.papermill.update(paths)
-    with replacing(root / target) as scratch:
+    with replacing(target) as scratch:
         nbformat.write(notebook, scratch)
+
+
+@contextmanager
+def one_run(began: float) -> Iterator[None]:
+    """Tell every page when the run began, so that what is to be done again is done only once."""
+    with mock.patch.dict(os.environ, {RUN_BEGAN: str(began)}):
+        yield
 
 
 def _private_kernel(folder: str) -> dict[str, str]:

@@ -10,10 +10,9 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 from wordorder.errors import ClusterError, WordOrderError
+from wordorder.experiments.runs.parts import SCHEDULER
 from wordorder.text.files import cache_folder
 
-#: Tells a notebook's kernel where to send its shards.
-SCHEDULER = "WORDORDER_SCHEDULER"
 Call = Callable[[], None]
 
 

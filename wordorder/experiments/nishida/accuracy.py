@@ -1,6 +1,5 @@
 """The two tests of a method's vectors, as statistics indexed [seed, unit, right or all]."""
 
-from dataclasses import asdict
 from functools import cache
 
 import numpy as np
@@ -8,6 +7,8 @@ import numpy as np
 from wordorder.embeddings.evaluation.analogy import answer, read_questions
 from wordorder.experiments.nishida.methods import Method
 from wordorder.experiments.nishida.study import VectorStudy, Weights
+from wordorder.experiments.runs.constants import changes_to
+from wordorder.experiments.runs.experiment import or_on_stand_in
 from wordorder.metrics.intervals import (
     Difference,
     Estimate,
@@ -16,6 +17,7 @@ from wordorder.metrics.intervals import (
     estimate,
     percentage,
 )
+from wordorder.text.keys import parameters_of
 from wordorder.training.devices import choose_device
 
 #: How an analogy's outcome is stored: right, wrong or unanswerable.
@@ -34,6 +36,7 @@ def accuracy(study: VectorStudy, method: Method, test: str) -> Estimate:
     return estimate(percentage, statistics(study, method, test))
 
 
+@or_on_stand_in
 def vector_gap(study: VectorStudy, first: Method, second: Method, test: str) -> Difference:
     """The accuracy of `first` minus that of `second`, by the paired bootstrap."""
     return difference(percentage, statistics(study, first, test), statistics(study, second, test))
@@ -49,7 +52,8 @@ def _tagging(study: VectorStudy, method: Method, seed: int) -> Statistics:
         splits = tagging_statistics(vectors, study.folds, device, seed, study.profile.tagger)
         return {split: (rows[:, 1] - rows[:, 0]).tolist() for split, rows in splits.items()}
 
-    parameters = {"folds": study.folds_digest, "schedule": asdict(study.profile.tagger)}
+    parameters = {"folds": study.folds_digest, "schedule": parameters_of(study.profile.tagger)}
+    parameters |= changes_to("tagging")
     wrong = study.measure(method, seed, "tagging", parameters, mistakes)["test"]
     words = np.array([len(sentence) for fold in study.folds for sentence in fold.test])
     return np.column_stack([words - wrong, words])
@@ -60,7 +64,8 @@ def outcomes(study: VectorStudy, method: Method, seed: int) -> list[bool | None]
         return "".join(MARKS[outcome] for outcome in answer(study.vectors(weights), questions()))
 
     meanings = {mark: outcome for outcome, mark in MARKS.items()}
-    return [meanings[mark] for mark in study.measure(method, seed, "analogy", {}, marks)]
+    stored = study.measure(method, seed, "analogy", changes_to("analogy"), marks)
+    return [meanings[mark] for mark in stored]
 
 
 def _by_last_pair(results: list[bool | None]) -> Statistics:

@@ -1,17 +1,20 @@
 """How long word vectors take to train."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from statistics import median
 
 from wordorder.embeddings.methods import learn
 from wordorder.embeddings.settings import NetworkSettings, VectorSettings
-from wordorder.experiments.nishida.methods import TRAINED, Method
-from wordorder.experiments.nishida.study import VectorStudy, needs_vectors
+from wordorder.experiments.nishida.methods import FULL_SOFTMAX, LSTM_LM, POINTER, TRAINED, Method
+from wordorder.experiments.nishida.study import NOT_RUN, VectorStudy, needs_vectors
+from wordorder.experiments.report.claims import UNTESTED, Claim, Evidence, takes_longer
 from wordorder.experiments.report.display import Table
 from wordorder.experiments.report.tables import recorded
+from wordorder.experiments.runs import ledger
 from wordorder.experiments.runs.scores import Score
-from wordorder.experiments.runs.store import Recipe, Result
+from wordorder.experiments.runs.store import Result
+from wordorder.text.keys import Recipe, parameters_of
 from wordorder.text.vocabulary import END_ID
 from wordorder.training.devices import gpu_name
 
@@ -33,7 +36,9 @@ def timed(study: VectorStudy, method: Method) -> Result:
 
         return Result.of(train, gpu=gpu_name(study.device))
 
-    recipe = Recipe("vector-time", 1, {"blocks": blocks, **asdict(once)}, (study.text.recipe.key,))
+    recipe = Recipe(
+        "vector-time", 1, {"blocks": blocks, **parameters_of(once)}, (study.text.recipe.key,)
+    )
     return study.store.result("vector-times", recipe, run)
 
 
@@ -45,7 +50,9 @@ def words_a_second(study: VectorStudy, method: Method) -> float:
 
 def _cell(study: VectorStudy, method: Method, metric: str, value: float) -> Score:
     sentences, whole = study.text_report()["sentences"], round(value, 0)
-    return Score("vector-time", method.name, "", study.text.name, "train", sentences, metric, whole)
+    place = "vector-time", method.name, "", study.text.name, "train", sentences
+    ledger.note(score := Score(*place, metric, whole))
+    return score
 
 
 @needs_vectors
@@ -91,3 +98,15 @@ def vector_time_table(study: VectorStudy) -> Table:
         ["Method", "Settings", "Hardware", "Seconds"],
         lambda: dict(map(row, TRAINED)),
     )
+
+
+def claims(study: VectorStudy) -> list[Claim]:
+    full, sampled = (_slower(study, method) for method in (FULL_SOFTMAX, LSTM_LM))
+    return [Claim("N8", "It trains faster than a full softmax", "baselines", [full], [sampled])]
+
+
+def _slower(study: VectorStudy, method: Method) -> Evidence:
+    what = f"Training {method.name}, against {POINTER.name}"
+    if not study.runs:
+        return Evidence(what, NOT_RUN, UNTESTED, "times")
+    return takes_longer(what, timed(study, method), timed(study, POINTER))

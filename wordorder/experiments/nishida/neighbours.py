@@ -1,4 +1,4 @@
-"""Looking at word vectors: their neighbours, a map, and what the penalty does to them."""
+"""Looking at word vectors: their neighbours, and a map."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -7,22 +7,18 @@ from typing import Any
 import numpy as np
 
 from wordorder.embeddings.text import normalised
-from wordorder.experiments.nishida.accuracy import accuracy
-from wordorder.experiments.nishida.methods import SGNS, UNRETROFITTED, Method, with_penalty
+from wordorder.experiments.nishida.methods import Method
 from wordorder.experiments.nishida.study import VectorStudy, Weights, needs_vectors
-from wordorder.experiments.nishida.tables import TEST_NAMES, describe_seeds, describe_vectors
+from wordorder.experiments.nishida.tables import describe_vectors
+from wordorder.experiments.report.captions import if_tiny
 from wordorder.experiments.report.display import Listing
 from wordorder.experiments.report.figures import (
-    COLOURS,
     Point,
     legend_above,
-    look,
     new_figure,
-    plot_with_band,
     show,
-    tidy,
-    with_interval,
 )
+from wordorder.text.keys import if_changed
 
 NEIGHBOURS, MAP_WORDS = 5, 600
 #: The tags on the map, with a colour and a marker for each group.
@@ -52,9 +48,11 @@ def neighbour_table(study: VectorStudy, methods: Sequence[Method], words: Sequen
 
         return [around(rows[word]) if word in rows else "(has no vector)" for word in asked]
 
-    columns = [study.example(m, "neighbours", {"words": asked}, nearest) for m in methods]
+    parameters = {"words": asked} | if_changed(neighbours=(NEIGHBOURS, 5))
+    columns = [study.example(method, "neighbours", parameters, nearest) for method in methods]
     return Listing(
-        f"The {NEIGHBOURS} nearest words by cosine, for the last seed. {describe_vectors(study)}",
+        f"{if_tiny(study.experiment)}The {NEIGHBOURS} nearest words by cosine, for the last seed. "
+        + describe_vectors(study),
         ["Word", *(method.name for method in methods)],
         list(zip(words, *columns, strict=True)),
     )
@@ -77,7 +75,8 @@ def word_map(study: VectorStudy, method: Method) -> dict[str, Any]:
             "agreement": 100 * float(np.mean(tags[nearest] == tags[:, None])),
         }
 
-    return dict(study.example(method, "map", {"folds": study.folds_digest}, draw))
+    constants = if_changed(neighbours=(NEIGHBOURS, 5), words=(MAP_WORDS, 600))
+    return dict(study.example(method, "map", {"folds": study.folds_digest} | constants, draw))
 
 
 def _usual_tags(study: VectorStudy) -> dict[str, str]:
@@ -120,34 +119,4 @@ def plot_word_maps(study: VectorStudy, methods: Sequence[Method]) -> None:
         "words that nearly always have one tag. Each title gives the share of a word's "
         f"{NEIGHBOURS} nearest neighbours among them, in all dimensions, that have its very tag. "
         + describe_vectors(study),
-    )
-
-
-@needs_vectors
-def plot_penalty_sweep(study: VectorStudy) -> None:
-    """Accuracy on both tests by the weight of the penalty."""
-    weights, figure = study.profile.penalties, new_figure()
-    places, points = range(len(weights)), list[Point]()
-    sweep = list(map(with_penalty, weights))
-    for panel, (test, name) in zip(figure.subplots(1, 2), TEST_NAMES.items(), strict=True):
-        scores = {m: accuracy(study, m, test) for m in (*sweep, SGNS, UNRETROFITTED)}
-        curve = [scores[method] for method in sweep]
-        plot_with_band(panel, places, curve, label="Pointer, from SGNS", **look("Pointer"))
-        for method, style, like in ((SGNS, "--", "SGNS"), (UNRETROFITTED, ":", "Pointer")):
-            panel.axhline(scores[method].value, ls=style, color=COLOURS[like], label=method.name)
-        points += (
-            {"text": study.text.name, "method": m.name, "test": test}
-            | with_interval("accuracy", score)
-            for m, score in scores.items()
-        )
-        tidy(panel, title=name, xlabel="Weight of the penalty", ylabel="Accuracy (%)")
-        panel.set_xticks(places, [f"{weight:g}" for weight in weights])
-    legend_above(figure, 3)
-    show(
-        figure,
-        "penalty-sweep",
-        points,
-        alt="Tagging and analogy accuracy against the weight of the penalty, with level lines for "
-        "SGNS and for the network without retrofitting.",
-        caption=f"{describe_vectors(study, [*TEST_NAMES])} {describe_seeds(study)}",
     )

@@ -6,12 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from wordorder.corpora.corpus import TASKS
 from wordorder.embeddings.settings import PointerSettings
 from wordorder.embeddings.text import normalised
 from wordorder.errors import InputError
 from wordorder.experiments.nishida.methods import POINTER
 from wordorder.experiments.nishida.study import VectorStudy, Weights, needs_vectors
 from wordorder.experiments.nishida.tables import describe_vectors
+from wordorder.experiments.report.captions import if_tiny
+from wordorder.experiments.report.claims import Claim, Evidence, above_zero
+from wordorder.experiments.report.comparisons import NGRAM, leads
 from wordorder.experiments.report.figures import (
     COLOURS,
     GREY,
@@ -19,6 +23,13 @@ from wordorder.experiments.report.figures import (
     show,
     tidy,
 )
+from wordorder.experiments.runs.data import TASK_NAMES
+from wordorder.experiments.runs.experiment import Experiment
+from wordorder.experiments.runs.models import Pointer
+from wordorder.experiments.runs.systems import System
+from wordorder.metrics.bleu import bleu_of
+from wordorder.metrics.intervals import difference
+from wordorder.systems.evaluation import bleu_statistics
 from wordorder.text.vocabulary import END, UNKNOWN_ID
 
 BAG = ("yesterday", "ate", ".", "fish", "john")
@@ -113,8 +124,9 @@ def plot_attention(study: VectorStudy, sentence: str) -> None:
             for n, word in enumerate(bag)
         ],
         alt="A heat map of how strongly the network points at each word of the bag, at each step.",
-        caption="Equation 7 at each step, as the network is fed the true sentence. Squares mark "
-        f"the right next word. Used words are not masked. {describe_vectors(study)}",
+        caption=f"{if_tiny(study.experiment)}Equation 7 at each step, as the network is fed the "
+        "true sentence. Squares mark the right next word. Used words are not masked. "
+        + describe_vectors(study),
     )
 
 
@@ -158,3 +170,17 @@ def plot_architecture() -> None:
         "in green, starts from their sum. At each step S scores every word of the bag against the "
         "decoder's state, and the winner is its next input.",
     )
+
+
+def claims_as_orderer(experiment: Experiment) -> list[Claim]:
+    evidence = [_above_chance(experiment, task) for task in TASKS]
+    asides = leads(experiment, System(Pointer()), NGRAM, "test")
+    return [Claim("N9", "The network learns to order words", "pointer", evidence, asides)]
+
+
+def _above_chance(experiment: Experiment, task: str) -> Evidence:
+    system, gold = System(Pointer()), experiment.sentences("test", task)
+    chance = bleu_statistics(experiment.sentences("test", task, "shuffled"), gold, "shuffled")
+    gap = difference(bleu_of, experiment.statistics(system, task, "test"), chance)
+    what = f"{system.name} − the shuffled input, {TASK_NAMES[task]}"
+    return above_zero(what, experiment.describe("test"), gap)

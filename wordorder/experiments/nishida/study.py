@@ -2,9 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
-from copy import copy
-from dataclasses import asdict, replace
-from functools import cached_property, wraps
+from functools import cached_property, partial, wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -19,23 +17,29 @@ from wordorder.embeddings.vectors import Matrix, Vectors
 from wordorder.experiments.nishida.methods import SGNS, Method
 from wordorder.experiments.nishida.text import VectorText
 from wordorder.experiments.report.display import Listing
+from wordorder.experiments.runs.constants import changes_to
 from wordorder.experiments.runs.data import Data
-from wordorder.experiments.runs.experiment import Experiment
-from wordorder.experiments.runs.store import Recipe, Result, read_result, write_result
-from wordorder.text.files import cache_folder, file_digest, locked, write_bytes
-from wordorder.training.devices import gpu_name
+from wordorder.experiments.runs.experiment import Experiment, or_on_stand_in
+from wordorder.experiments.runs.store import Result
+from wordorder.experiments.runs.training import Job, Ready
+from wordorder.text.files import file_digest, write_bytes
+from wordorder.text.keys import Recipe, parameters_of
 
 Weights = dict[str, Matrix]
 Rest = ParamSpec("Rest")
 Shown = TypeVar("Shown")
+FILE = "weights.safetensors"
 NOT_RUN = "The word vectors are not run, as the parameter wikipedia names no file."
 
 
 class VectorStudy:
-    """Steps run only when their result is not stored, or `recompute` is set.
+    """A step runs only if neither the published record nor the cache has its result.
 
-    `data` may give the user's treebank and her text for the vectors. Networks run on `device`.
+    With `recompute`, all vectors are trained again, into the cache. `data` may give the user's
+    treebank and her text for the vectors. Networks run on `device`.
     """
+
+    _is_smaller = False
 
     def __init__(
         self,
@@ -44,22 +48,32 @@ class VectorStudy:
         data: Data | None = None,
         device: str = "auto",
     ) -> None:
-        self.experiment = experiment = Experiment(profile, recompute, data, device)
-        self.profile, self.store, self.device = experiment.profile.vectors, experiment.store, device
+        self._assemble(Experiment(profile, recompute, data, device))
+
+    def _assemble(self, experiment: Experiment) -> None:
+        self.experiment, self.profile = experiment, experiment.profile.vectors
+        self.store, self.device = experiment.store, experiment.device
         source, wikipedia = experiment.data.source, experiment.data.wikipedia
         # The authors' folders have no tags, so the tagging test then keeps to NLTK's sample.
         self.source = source if source and articles(source) else ""
         #: Nothing stands in for Wikipedia in the papers' own setting.
         self.runs = bool(wikipedia) or experiment.profile.corpus != "ptb"
-        self.text, self.seeds = VectorText(self.profile, wikipedia), range(self.profile.seeds)
+        one_in = self.profile.smaller_text if self._is_smaller else 1
+        self.text = VectorText(self.profile, wikipedia, one_in)
+        self.seeds = range(1 if self._is_smaller else self.profile.seeds)
 
     @cached_property
     def smaller(self) -> "VectorStudy":
         """The same study on part of the text and one seed, where more variants can be afforded."""
-        study = copy(self)
-        study.seeds = range(1)
-        study.text = replace(self.text, one_in=self.profile.smaller_text)
-        return study
+        return _Smaller(self.experiment)
+
+    @cached_property
+    def stand_in(self) -> "VectorStudy | None":
+        """The book's vectors are not shipped, so under ``quick`` tiny ones stand in for them."""
+        if not self.experiment.profile.fallback:
+            return None
+        tiny = VectorStudy("tiny", device=self.device)
+        return tiny.smaller if self._is_smaller else tiny
 
     @cached_property
     def folds(self) -> list[Fold]:
@@ -70,11 +84,8 @@ class VectorStudy:
         return hashlib.sha256(repr(self.folds).encode()).hexdigest()
 
     def text_report(self) -> dict[str, Any]:
-        return dict(
-            self.store.result(
-                "corpora", self.text.recipe, lambda: Result.of(self.text.report)
-            ).value
-        )
+        stored = self.store.result("corpora", self.text.recipe, lambda: Result.of(self.text.report))
+        return dict(stored.value)
 
     def settings(self, method: Method, seed: int = 0) -> VectorSettings:
         return method.settings(self.profile.methods, seed)
@@ -83,12 +94,12 @@ class VectorStudy:
         settings, after = self.settings(method, seed), [self.text.recipe.key]
         if self._retrofitted(method):
             after.append(self.recipe(SGNS, seed).key)
-        return Recipe(f"vectors-{method.kind or 'random'}", 1, asdict(settings), tuple(after))
+        parameters = parameters_of(settings) | changes_to("vectors")
+        return Recipe(f"vectors-{method.kind or 'random'}", 1, parameters, tuple(after))
 
     def training(self, method: Method, seed: int) -> Result:
         """A network's losses for each epoch, and how long any method took."""
-        recipe = self.recipe(method, seed)
-        return self.store.result(recipe.key, recipe, lambda: self._trained(method, seed)[1])
+        return self.experiment.trainer.report(self._job(method, seed))
 
     def measure(
         self,
@@ -98,15 +109,11 @@ class VectorStudy:
         parameters: dict[str, Any],
         compute: Callable[[Weights], Any],
     ) -> Any:
-        """A cached step that uses what a method learned."""
+        """A stored step that uses what a method learned."""
         recipe = Recipe(step, 1, parameters, (self.recipe(method, seed).key,))
-
-        def run() -> Result:
-            weights, training = self._trained(method, seed)
-            self.training(method, seed)  # so that it is stored while the weights are at hand
-            return Result.of(lambda: compute(weights), training.weights, gpu_name(self.device))
-
-        return self.store.result(recipe.after[0], recipe, run).value
+        return self.experiment.trainer.measure(
+            recipe, lambda: self._open(method, seed), compute
+        ).value
 
     def example(
         self,
@@ -121,44 +128,47 @@ class VectorStudy:
     def vectors(self, weights: Weights) -> Vectors:
         return vectors_of(self.text.blocks, weights["embedding"])
 
-    def _trained(self, method: Method, seed: int) -> tuple[Weights, Result]:
-        """From the user's cache. Stored results of other weights, or another start, are dropped."""
-        recipe, start, origin = self.recipe(method, seed), None, {}
-        if self._retrofitted(method):
-            weights, training = self._trained(SGNS, seed)
-            start, origin = weights["embedding"], training.weights
-        folder = cache_folder() / "models" / recipe.key
-        file, report = folder / "weights.safetensors", folder / "training.json"
-        with locked(recipe.key):
-            if not report.exists() or read_result(report).weights != origin:
-                trained = self._train(method, seed, file, start)
-                write_result(report, recipe, replace(trained, weights=origin))
-        name = f"vectors-{file_digest(file)[:12]}"
-        self.store.drop_other_weights(recipe.key, name)
-        return load_file(file), replace(read_result(report), weights=origin | {recipe.key: name})
+    def _open(self, method: Method, seed: int) -> Ready[Weights]:
+        folder, weights = self.experiment.trainer.trained(self._job(method, seed))
+        return Ready(load_file(folder / FILE), weights, self.device)
+
+    def _job(self, method: Method, seed: int) -> Job:
+        return Job(
+            f"the vectors of {method.name}",
+            self.recipe(method, seed),
+            partial(self._train, method, seed),
+            self.device if isinstance(self.settings(method), NetworkSettings) else None,
+            self.experiment.profile.is_tiny,
+            self._job(SGNS, seed) if self._retrofitted(method) else None,
+            lambda folder: f"vectors-{file_digest(folder / FILE)[:12]}",
+        )
 
     def _retrofitted(self, method: Method) -> bool:
         settings = self.settings(method)
         return isinstance(settings, PointerSettings) and settings.needs_sgns
 
-    def _train(self, method: Method, seed: int, file: Path, start: Matrix | None) -> Result:
+    def _train(self, method: Method, seed: int, folder: Path) -> Any:
         text, settings = self.text.blocks, self.settings(method, seed)
-        checkpoint = file.with_name("checkpoint")
+        if method.kind:
+            start = (
+                self._open(SGNS, seed).subject["embedding"] if self._retrofitted(method) else None
+            )
+            learned = learn(text, settings, folder / "checkpoint", self.device, start=start)
+        else:
+            shape = len(text.counts), settings.dimension
+            noise = np.random.default_rng(seed).standard_normal(shape, np.float32)
+            learned = Learned({"embedding": noise}, [])
+        arrays = {name: np.ascontiguousarray(a) for name, a in learned.weights.items()}
+        write_bytes(folder / FILE, [save(arrays)])
+        (folder / "checkpoint").unlink(missing_ok=True)
+        return {"epochs": learned.losses}
 
-        def train() -> Any:
-            if method.kind:
-                learned = learn(text, settings, checkpoint, self.device, start=start)
-            else:
-                shape = len(text.counts), settings.dimension
-                noise = np.random.default_rng(seed).standard_normal(shape, np.float32)
-                learned = Learned({"embedding": noise}, [])
-            arrays = {name: np.ascontiguousarray(a) for name, a in learned.weights.items()}
-            write_bytes(file, [save(arrays)])
-            checkpoint.unlink(missing_ok=True)
-            return {"epochs": learned.losses}
 
-        gpu = gpu_name(self.device) if isinstance(settings, NetworkSettings) else None
-        return Result.of(train, gpu=gpu)
+class _Smaller(VectorStudy):
+    _is_smaller = True
+
+    def __init__(self, experiment: Experiment) -> None:
+        self._assemble(experiment)
 
 
 def needs_vectors(
@@ -170,4 +180,4 @@ def needs_vectors(
     def drawn(study: VectorStudy, /, *rest: Rest.args, **named: Rest.kwargs) -> Shown | Listing:
         return draw(study, *rest, **named) if study.runs else Listing(NOT_RUN, [], [])
 
-    return drawn
+    return or_on_stand_in(drawn)

@@ -12,9 +12,10 @@ from wordorder.corpora.nltk_data import PACKAGES
 from wordorder.corpora.tagged import tagging_folds
 from wordorder.embeddings.text import BlockText, normalised, preprocessed, write_blocks
 from wordorder.errors import InputError, located
+from wordorder.experiments.runs.constants import changes_to
 from wordorder.experiments.runs.profiles import VectorProfile
-from wordorder.experiments.runs.store import Recipe
 from wordorder.text.files import cached_folder, file_digest, stream_lines, write_lines
+from wordorder.text.keys import Recipe
 from wordorder.text.vocabulary import END_ID, UNKNOWN_ID
 
 MIN_COUNT = 5
@@ -47,7 +48,7 @@ class VectorText:
     @property
     def recipe(self) -> Recipe:
         parameters = {"types": self.profile.types, "min_count": MIN_COUNT, "one_in": self.one_in}
-        return Recipe("vector-text", 1, parameters, self.digests)
+        return Recipe("vector-text", 1, parameters | changes_to("vector-text"), self.digests)
 
     @cached_property
     def blocks(self) -> BlockText:

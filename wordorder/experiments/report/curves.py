@@ -1,10 +1,10 @@
-"""The figures of the language models: their bags, their training, and BLEU by beam and by time."""
+"""The curves that several chapters draw: BLEU by beam size, and an LSTM's training."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from wordorder.experiments.report.captions import stand_ins
 from wordorder.experiments.report.figures import (
     COLOURS,
     GREY,
@@ -16,33 +16,13 @@ from wordorder.experiments.report.figures import (
     task_panels,
     with_interval,
 )
-from wordorder.experiments.report.tables import beam_list, stand_ins
-from wordorder.experiments.runs.experiment import Experiment
+from wordorder.experiments.report.tables import beam_list
+from wordorder.experiments.runs.experiment import Experiment, or_on_stand_in
 from wordorder.experiments.runs.models import Model
 from wordorder.experiments.runs.systems import System
 
 
-def plot_lengths(experiment: Experiment) -> None:
-    """How many items the validation bags hold, in each task."""
-    figure, panels = task_panels("Items in the bag", "Sentences")
-    panels["bnps"].sharex(panels["words"])
-    corpus, points = experiment.corpus.name, list[Point]()
-    for task, panel in panels.items():
-        sizes = sorted(len(bag) for bag in experiment.corpus.sentences("valid", task))
-        panel.hist(sizes, bins=range(0, max(sizes) + 3, 2), color=GREY)
-        points += (
-            {"corpus": corpus, "task": task, "items": size, "sentences": count}
-            for size, count in Counter(sizes).items()
-        )
-    show(
-        figure,
-        "bag-sizes",
-        points,
-        alt="Histograms of the number of items in a bag, with and without base noun phrases.",
-        caption=f"The sizes of the bags in the validation split of {corpus}.",
-    )
-
-
+@or_on_stand_in
 def plot_bleu_by_beam(experiment: Experiment, systems: Sequence[System], beams: object) -> None:
     """Each system's validation BLEU at each of the `beams`."""
     widths, points = beam_list(beams), list[Point]()
@@ -50,7 +30,7 @@ def plot_bleu_by_beam(experiment: Experiment, systems: Sequence[System], beams: 
     names = {system: system.model.name() + system.remark for system in systems}
     for task, panel in panels.items():
         for system, name in names.items():
-            if not (runs := _at_beams(experiment, system, widths)):
+            if not (runs := at_beams(experiment, system, widths)):
                 continue
             scores = [experiment.bleu(run, task, "valid") for run in runs]
             line = look(system.model.name()) | {"ls": "--" if system.future == "none" else "-"}
@@ -69,44 +49,6 @@ def plot_bleu_by_beam(experiment: Experiment, systems: Sequence[System], beams: 
         points,
         alt=f"Curves of BLEU against beam size in each task, for {' and '.join(names.values())}.",
         caption=f"BLEU on {experiment.describe('valid')}. Bands are 95% bootstrap intervals. "
-        + stand_ins(experiment, systems),
-    )
-
-
-def plot_bleu_by_time(experiment: Experiment, systems: Sequence[System], beams: object) -> None:
-    """Each system's validation BLEU against its time on a CPU, a point for each beam."""
-    figure, panels = task_panels("Seconds a sentence", "BLEU")
-    points = list[Point]()
-    for task, panel in panels.items():
-        for system in systems:
-            if not (runs := _at_beams(experiment, system, beam_list(beams))):
-                continue
-            timings = [experiment.cpu_timing(run, task) for run in runs]
-            x = [timing.seconds / timing.value for timing in timings]
-            y = [experiment.sample.bleu(run, task, "valid").value for run in runs]
-            line = look(system.model.name())
-            panel.plot(x, y, label=system.model.name(), **line)
-            for n in (0, -1):
-                place = {"xytext": (4, -9), "textcoords": "offset points", "fontsize": 8}
-                panel.annotate(str(runs[n].beam), (x[n], y[n]), color=line["color"], **place)
-            points += (
-                labels(experiment, run, task)
-                | {"seconds": x[n], "bleu": y[n], "hardware": timings[n].hardware}
-                for n, run in enumerate(runs)
-            )
-        panel.set_xscale("log")
-        panel.margins(0.1)
-    panels["words"].legend(frameon=False)
-    processors = "; ".join(sorted({point["hardware"] for point in points}))
-    show(
-        figure,
-        "bleu-by-time",
-        points,
-        alt="Curves of BLEU against seconds a sentence in each task, one for each model.",
-        caption="A point for each beam size, with the narrowest and widest labelled. BLEU is on "
-        f"{experiment.sample.describe('valid')}. LSTMs are timed on "
-        f"{experiment.profile.timed_sentences} validation sentences, and other models on "
-        f"{len(experiment.sentences('valid', 'words')):,} ({processors}). "
         + stand_ins(experiment, systems),
     )
 
@@ -137,6 +79,6 @@ def plot_learning_curves(experiment: Experiment, model: Model) -> None:
     )
 
 
-def _at_beams(experiment: Experiment, system: System, widths: Sequence[int]) -> list[System]:
+def at_beams(experiment: Experiment, system: System, widths: Sequence[int]) -> list[System]:
     runs = (replace(system, beam=width) for width in widths)
     return [run for run in runs if experiment.runs(run)]

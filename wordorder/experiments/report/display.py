@@ -1,9 +1,12 @@
 """The notebooks' tables. They read the same in Jupyter, on Colab and in the book."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 
+from tabulate import tabulate
+
+from wordorder.experiments.report.origins import note_on
 from wordorder.experiments.runs.scores import Score, published
 from wordorder.text.escaping import as_plain_html
 
@@ -18,6 +21,7 @@ class Table:
     caption: str
     headings: Sequence[str]
     rows: Rows
+    origins: Mapping[Score, str] = field(default_factory=dict)  # each cell's mark
 
     @property
     def scores(self) -> list[Score]:
@@ -27,14 +31,28 @@ class Table:
         labels = len(next(iter(self.rows), ()))
         head = [_tag("th", escape(h), n >= labels) for n, h in enumerate(self.headings)]
         body = [
-            [*(_tag("th", escape(label)) for label in row), *map(_cell, cells)]
+            [
+                *(_tag("th", escape(label)) for label in row),
+                *(_cell(c, self._mark(c)) for c in cells),
+            ]
             for row, cells in self.rows.items()
         ]
-        return _html(self.caption, head, body)
+        return _html(self.caption, head, body, note_on(self.origins))
 
     def __repr__(self) -> str:
-        lines = (" | ".join([*row, *map(_number, cells)]) for row, cells in self.rows.items())
-        return "\n".join([self.caption, " | ".join(self.headings), *lines])
+        rows = [
+            [*row, *(_number(c) + self._mark(c) for c in cells)] for row, cells in self.rows.items()
+        ]
+        return _text(self.caption, self.headings, rows, note_on(self.origins))
+
+    def _mark(self, score: Score | None) -> str:
+        """Where all cells are alike, the note says it all."""
+        differ = len(set(self.origins.values())) > 1
+        return (
+            f"\N{NO-BREAK SPACE}{mark}"
+            if differ and score and (mark := self.origins.get(score))
+            else ""
+        )
 
 
 @dataclass(frozen=True)
@@ -50,7 +68,7 @@ class Listing:
         return _html(self.caption, [_tag("th", escape(h)) for h in self.headings], body)
 
     def __repr__(self) -> str:
-        return "\n".join([self.caption, *map(" | ".join, (self.headings, *self.rows))])
+        return _text(self.caption, self.headings, self.rows)
 
 
 @dataclass(frozen=True)
@@ -79,11 +97,20 @@ class Slides:
         return "\n\n".join(map(repr, self.listings))
 
 
-def _html(caption: str, head: Sequence[str], body: Sequence[Sequence[str]]) -> str:
+def _text(
+    caption: str, headings: Sequence[str], rows: Sequence[Sequence[str]], note: str = ""
+) -> str:
+    table = tabulate(rows, headings, disable_numparse=True) if rows else ""
+    return "\n".join(filter(None, [caption, table, note]))
+
+
+def _html(caption: str, head: Sequence[str], body: Sequence[Sequence[str]], note: str = "") -> str:
     head_row, *body_rows = (f"<tr>{''.join(row)}</tr>" for row in (head, *body))
     return as_plain_html(
         f"<p>{escape(caption)}</p><table><thead>{head_row}</thead>"
         f"<tbody>{''.join(body_rows)}</tbody></table>"
+        + f"<p><small>{escape(note)}</small></p>"
+        * bool(note)
     )
 
 
@@ -115,8 +142,8 @@ def _number(score: Score | None) -> str:
     return f"{score.value:,.{0 if is_count else 1 if score.value >= 1 else 2}f}"
 
 
-def _cell(score: Score | None) -> str:
-    lines, form = [_number(score)], f"z.{_decimals(score) if score else 0}f"
+def _cell(score: Score | None, mark: str) -> str:
+    lines, form = [_number(score) + mark], f"z.{_decimals(score) if score else 0}f"
     if score and score.low is not None:
         lines = [f"<b>{lines[0]}</b>", f"<small>{score.low:{form}} to {score.high:{form}}</small>"]
     if score and (theirs := published(score)):

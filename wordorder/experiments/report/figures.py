@@ -7,7 +7,7 @@ from html import escape
 from io import BytesIO, StringIO
 from typing import TYPE_CHECKING, Any
 
-from wordorder.experiments.report.tables import TASK_NAMES
+from wordorder.experiments.runs.data import TASK_NAMES
 from wordorder.experiments.runs.experiment import Experiment
 from wordorder.experiments.runs.systems import System
 from wordorder.metrics.intervals import Estimate

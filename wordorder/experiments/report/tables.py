@@ -1,58 +1,57 @@
-"""The tables of results. Each runs what it lacks and records its cells in ``scores.csv``."""
+"""The tables that several chapters use. Each runs what it lacks, and records its cells."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
-from wordorder.corpora.corpus import TASKS
-from wordorder.errors import InputError
-from wordorder.experiments.report.display import Rows, Table
-from wordorder.experiments.runs.experiment import Experiment
+from wordorder.corpora.corpus import TASKS, evenly_spaced
+from wordorder.errors import InputError, check_range
+from wordorder.experiments.report.captions import bleu_caption, if_tiny, stand_ins
+from wordorder.experiments.report.display import Listing, Rows, Table
+from wordorder.experiments.report.origins import origins_in
+from wordorder.experiments.runs import ledger
+from wordorder.experiments.runs.data import TASK_NAMES
+from wordorder.experiments.runs.experiment import Experiment, or_on_stand_in
+from wordorder.experiments.runs.models import Model
+from wordorder.experiments.runs.own_systems import Own
 from wordorder.experiments.runs.scores import Score
-from wordorder.experiments.runs.systems import BEAMS, TABLE_1, TABLE_2, System
-from wordorder.systems.orderers.protocol import MAX_BEAM, check_range
-
-TASK_NAMES = {"words": "Words", "bnps": "Words+BNPs"}
-PTB = "Figures marked PTB are those of Schmaltz et al. on the Penn Treebank."
-
-
-def _caption(experiment: Experiment, split: str, systems: Sequence[System], paper: bool) -> str:
-    caption = f"BLEU on {experiment.describe(split)}, over a 95% bootstrap interval."
-    return " ".join([caption, *[PTB] * paper, stand_ins(experiment, systems)])
-
-
-def stand_ins(experiment: Experiment, systems: Iterable[System]) -> str:
-    """What a caption must say about the programs and the data behind these systems."""
-    names, remarks = " ".join(system.name for system in systems), []
-    if "ZGen" in names:
-        why_not = "ZGen is not run, as this corpus has no dependency trees."
-        remarks += ["ZGen is our re-implementation." if experiment.corpus.syntax else why_not]
-    if "+GW" in names:
-        remarks += [experiment.extra_text.description]
-    return " ".join(remarks)
+from wordorder.experiments.runs.store import Used, mixed_trainings
+from wordorder.experiments.runs.systems import System
+from wordorder.systems.orderers.protocol import MAX_BEAM
+from wordorder.text.bags import CLOSE, OPEN, Bag, line_of
 
 
 def recorded(
     experiment: Experiment, caption: str, headings: Sequence[str], rows: Callable[[], Rows]
 ) -> Table:
-    """Make a table and record it. A model retrained on the way drops its earlier results, so
-    the rows are made until a pass computes nothing."""
+    """Make a table and record it. If a model is trained on the way, the results of its earlier
+    weights no longer count, and the rows are made again."""
     while True:
-        written = experiment.store.writes
-        table = Table(caption, headings, rows())
-        if experiment.store.writes == written:
-            experiment.record(table.scores)
-            return table
+        weights = dict(experiment.store.weights)
+        with ledger.kept() as account:
+            made = rows()
+        if weights == experiment.store.weights or not mixed_trainings(account.of_type(Used)):
+            break
+    origins = origins_in(account, experiment.profile.checked_sentences)
+    table = Table(if_tiny(experiment) + caption, headings, made, origins)
+    experiment.record(table.scores)
+    return table
 
 
 def bleu_cell(experiment: Experiment, table: str, system: System, task: str, split: str) -> Score:
-    runs = experiment.runs(system) and not system.model.lacks(task, split)
-    value = experiment.bleu(system, task, split) if runs else None
+    value = None
+    if experiment.runs(system) and not system.model.lacks(task, split):
+        value = experiment.bleu(system, task, split)
+    elif experiment.is_published and not isinstance(system.model, Own):
+        # It is too slow to ask for, but may be stored all the same.
+        with suppress(ledger.NotStored), ledger.kept(only_reads=True):
+            value = experiment.bleu(system, task, split)
     return experiment.score(table, system.name, task, split, "bleu", value)
 
 
+@or_on_stand_in
 def bleu_table(
     experiment: Experiment, name: str, title: str, systems: Sequence[System], split: str
 ) -> Table:
@@ -64,7 +63,7 @@ def bleu_table(
     tasks = _tasks_of(systems)
     return recorded(
         experiment,
-        f"{title} {_caption(experiment, split, systems, name.startswith('schmaltz'))}",
+        f"{title} {bleu_caption(experiment, split, systems, name.startswith('schmaltz'))}",
         ["Model", *map(TASK_NAMES.__getitem__, tasks)],
         lambda: {(system.name,): [cell(system, task) for task in tasks] for system in systems},
     )
@@ -74,35 +73,7 @@ def _tasks_of(systems: Sequence[System]) -> list[str]:
     return [task for task in TASKS if any(system.is_for(task) for system in systems)]
 
 
-def _on_sample(experiment: Experiment) -> str:
-    return ", on a sample" * bool(experiment.profile.sentences)
-
-
-def table_1(experiment: Experiment, own: Sequence[System] = ()) -> Table:
-    """Table 1 of Schmaltz et al.: test BLEU, with any rows of your `own`."""
-    title = f"Table 1{_on_sample(experiment)}."
-    return bleu_table(experiment, "schmaltz-1", title, [*TABLE_1, *own], "test")
-
-
-def table_2(experiment: Experiment, beams: object = BEAMS) -> Table:
-    """Table 2 of Schmaltz et al.: validation BLEU by beam size."""
-    widths = beam_list(beams)
-    return recorded(
-        experiment,
-        f"Table 2{_on_sample(experiment)}. Beam sizes go across. "
-        + _caption(experiment, "valid", TABLE_2, paper=True),
-        ["Task", "Model", *map(str, widths)],
-        lambda: {
-            (TASK_NAMES[task], system.model.name() + system.remark): [
-                bleu_cell(experiment, "schmaltz-2", replace(system, beam=beam), task, "valid")
-                for beam in widths
-            ]
-            for task in reversed(TASKS)
-            for system in TABLE_2
-        },
-    )
-
-
+@or_on_stand_in
 def gain_table(
     experiment: Experiment, name: str, pairs: Mapping[str, tuple[System, System]], split: str
 ) -> Table:
@@ -127,26 +98,6 @@ def gain_table(
     )
 
 
-def data_table(experiment: Experiment, systems: Sequence[System]) -> Table:
-    """BLEU by the number of training sentences."""
-    sizes = experiment.curve_sizes
-
-    def cell(system: System, task: str, size: int) -> Score:
-        return bleu_cell(experiment.with_less_data(size), f"training-{size}", system, task, "test")
-
-    return recorded(
-        experiment,
-        "The number of training sentences goes across. "
-        + _caption(experiment, "test", systems, paper=False),
-        ["Task", "Model", *(f"{size:,}" for size in sizes)],
-        lambda: {
-            (name, system.name): [cell(system, task, size) for size in sizes]
-            for task, name in TASK_NAMES.items()
-            for system in systems
-        },
-    )
-
-
 def beam_list(beams: object) -> list[int]:
     """A notebook's `beams` parameter, which papermill may pass as a string or as one number."""
     try:
@@ -159,3 +110,52 @@ def beam_list(beams: object) -> list[int]:
     for width in widths:
         check_range("a beam", width, 1, MAX_BEAM)
     return sorted(set(widths))
+
+
+@or_on_stand_in
+def perplexity_table(experiment: Experiment, models: Sequence[Model]) -> Table:
+    """Each model's validation perplexity."""
+
+    def cell(model: Model, task: str) -> Score:
+        value = experiment.perplexity(model, task, "valid")
+        return experiment.score("perplexity", model.name(), task, "valid", "perplexity", value)
+
+    return recorded(
+        experiment,
+        f"Perplexity on {experiment.describe('valid')}. The second column counts phrase markers, "
+        "which are easy to predict, so the columns cannot be compared with each other.",
+        ["Model", *TASK_NAMES.values()],
+        lambda: {(model.name(),): [cell(model, task) for task in TASKS] for model in models},
+    )
+
+
+@or_on_stand_in
+def example_table(
+    experiment: Experiment,
+    systems: Sequence[System],
+    task: str,
+    split: str = "valid",
+    count: int = 4,
+) -> Listing:
+    """Sentences are chosen by their place in the split, never by how a system did on them."""
+    lengths = map(len, experiment.sentences(split, "words"))
+    chosen = evenly_spaced([n for n, length in enumerate(lengths) if 12 <= length <= 20], count)
+    ran = [system for system in systems if experiment.runs(system)]
+    versions = {"True order": experiment.sentences(split, task)}
+    versions |= {system.name: experiment.outputs(system, task, split) for system in ran}
+    return Listing(
+        f"{if_tiny(experiment)}{'A sentence' if count == 1 else 'Sentences'} of 12 to 20 words, "
+        f"chosen by position from {experiment.describe(split)}. "
+        f"{'Brackets mark the base noun phrases. ' * (task == 'bnps')}"
+        + stand_ins(experiment, systems),
+        ["", "Model", "Sentence"],
+        [
+            [str(number) * (name == "True order" and count > 1), name, _bracketed(sentences[n])]
+            for number, n in enumerate(chosen, 1)
+            for name, sentences in versions.items()
+        ],
+    )
+
+
+def _bracketed(items: Bag) -> str:
+    return line_of(items).replace(f"{OPEN} ", "[").replace(f" {CLOSE}", "]")

@@ -3,8 +3,12 @@
 import json
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
+from pathlib import Path
+from typing import TypeVar
+
+from tabulate import tabulate
 
 from wordorder.experiments.report.claims import (
     FAILS,
@@ -24,12 +28,15 @@ from wordorder.experiments.report.figures import (
     new_figure,
     tidy,
 )
+from wordorder.experiments.report.wording import say
+from wordorder.experiments.runs import ledger
 from wordorder.experiments.runs.experiment import Experiment
 from wordorder.text.escaping import as_plain_html
 from wordorder.text.files import write_lines
 
 #: Kept beside the file, in ``claims.json``.
 FORMAT = 1
+Run = TypeVar("Run")
 #: The shape differs as well as the colour.
 MARKS = {
     HOLDS: ("o", "#0072B2"),
@@ -40,8 +47,13 @@ MARKS = {
 
 
 def record_claims(experiment: Experiment, claims: Sequence[Claim]) -> None:
-    """Write ``claims.csv``. Each claim's row holds its least favourable comparison."""
-    folder = experiment.store.folder
+    """Write the cache's ``claims.csv``. Each claim's row holds its least favourable comparison."""
+    write_claims(experiment.store.folder, claims)
+    for claim in claims:
+        ledger.note(claim)
+
+
+def write_claims(folder: Path, claims: Sequence[Claim]) -> None:
     write_lines(folder / "claims.json", [json.dumps({"format": FORMAT})])
     write_lines(folder / "claims.csv", as_csv(list(map(_row, claims))).splitlines())
 
@@ -70,11 +82,35 @@ def _ours(e: Evidence) -> str:
 def verdict_table(claims: Sequence[Claim]) -> str:
     """In Markdown, so that the links work in the book and in Jupyter alike."""
     rows = [
-        f"| {c.id} | [{c.text}]({c.chapter}.ipynb) | {_number(c.weakest.paper, c.weakest.unit)} "
-        f"| {_ours(c.weakest)} | **{c.weakest.verdict}** |"
-        for c in claims
+        [
+            c.id,
+            f"[{c.text}]({c.chapter}.ipynb)",
+            _number(e.paper, e.unit),
+            _ours(e),
+            f"**{e.verdict}**",
+        ]
+        for c, e in ((claim, claim.weakest) for claim in claims)
     ]
-    return "\n".join(["| | Claim | Paper | Ours | Verdict |", "|---|---|--:|---|---|", *rows])
+    headings, sides = ["", "Claim", "Paper", "Ours", "Verdict"], ["left", "left", "right"]
+    return tabulate(rows, headings, "pipe", disable_numparse=True, colalign=sides)
+
+
+def say_verdicts(claims: Callable[[Run], Sequence[Claim]], run: Run) -> None:
+    """A chapter's own claims. They are not worth a long run that the chapter did not ask for."""
+    try:
+        with ledger.kept(only_reads=True):
+            made = claims(run)
+    except ledger.NotStored:
+        say("The verdicts need runs that this page has not made. [Their page](claims.ipynb) does.")
+        return
+    for claim, e in ((claim, claim.weakest) for claim in made):
+        which = "Its least favourable comparison" if len(claim.evidence) > 1 else "The comparison"
+        grounds = (
+            f"{e.data.removesuffix('.')}."
+            if e.ours is None
+            else f"{which} is {e.what}: {_ours(e)}."
+        )
+        say(f"**Claim {claim.id}.** *{claim.text}.* Verdict: **{e.verdict}**. {grounds}")
 
 
 def evidence_table(claims: Sequence[Claim]) -> Listing:
@@ -106,7 +142,8 @@ def show_findings(papers: dict[str, Sequence[Claim]], remark: str) -> None:
     from IPython.display import display
 
     figure = new_figure(9, 0.2 * sum(map(len, papers.values())) + 1.5)
-    panels = figure.subplots(len(papers), height_ratios=list(map(len, papers.values())))
+    heights = list(map(len, papers.values()))
+    panels = figure.subplots(len(papers), height_ratios=heights, squeeze=False).ravel()
     for panel, (paper, claims) in zip(panels, papers.items(), strict=True):
         for row, e in enumerate(claim.weakest for claim in claims):
             mark, colour = MARKS[e.verdict]

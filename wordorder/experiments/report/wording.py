@@ -4,10 +4,13 @@ import inspect
 import pkgutil
 import textwrap
 
+from wordorder.experiments.report.captions import TINY
 from wordorder.experiments.report.claims import INCONCLUSIVE, verdict_of
+from wordorder.experiments.runs.experiment import Experiment
 from wordorder.experiments.runs.profiles import profile_named
 from wordorder.lm.lstm.settings import LSTMSettings
 from wordorder.metrics.intervals import Difference
+from wordorder.text.escaping import for_markdown as for_markdown
 
 
 def say(markdown: str) -> None:
@@ -17,10 +20,10 @@ def say(markdown: str) -> None:
     display(Markdown(markdown))
 
 
-def say_if_small(profile: str) -> None:
-    """Warn that a profile is there to exercise the code."""
-    if profile_named(profile).training_sentences:
-        say("*This profile's models are tiny and barely trained: no test of the papers.*")
+def say_if_small(profile: str | Experiment) -> None:
+    """Warn if a profile, or an experiment's, is there only to exercise the code."""
+    if (profile_named(profile) if isinstance(profile, str) else profile.profile).is_tiny:
+        say(f"*{TINY}*")
 
 
 def show_source(*names: str) -> None:

@@ -1,72 +1,155 @@
-"""Ordering a split in parts, so that a stopped run resumes and a cluster can share it."""
+"""A system's orders of a split: from the store, or else from its model."""
 
-import os
-import shutil
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from statistics import median
+from typing import Any, NamedTuple
 
-from wordorder.experiments.book.on_cluster import SCHEDULER
-from wordorder.experiments.runs.store import Recipe, Result, Store
-from wordorder.experiments.runs.training import Opened
-from wordorder.systems.orderers.protocol import Options, Orderer, Permutation, order_bags
-from wordorder.systems.parallel.portable import Parcel
-from wordorder.text.bags import Bag, tokens_of
-from wordorder.text.files import cache_folder
-from wordorder.training.devices import gpu_name
+from wordorder.corpora.corpus import evenly_spaced
+from wordorder.errors import WordOrderWarning
+from wordorder.experiments.runs import ledger
+from wordorder.experiments.runs.constants import changes_to
+from wordorder.experiments.runs.data import FICTION, TASK_NAMES, Material
+from wordorder.experiments.runs.models import Model
+from wordorder.experiments.runs.parts import in_parts
+from wordorder.experiments.runs.store import Result
+from wordorder.experiments.runs.systems import System
+from wordorder.experiments.runs.training import LONG, Job, Ready, Trainer
+from wordorder.systems.orderers.beam import BeamOrderer
+from wordorder.systems.orderers.protocol import Options, Orderer, order_bags
+from wordorder.systems.parallel.portable import Choice
+from wordorder.text.bags import Bag, in_order, words_of
+from wordorder.text.keys import Recipe
+from wordorder.text.progress import announce
 
-#: Sentences times beam in one part: some minutes on a CPU.
-PART, TRANSFORMER_PART = 2**14, 2**9
-
-
-def decode(opened: Opened, bags: Sequence[Bag], options: Options, recipe: Recipe) -> Result:
-    """The best order of each bag, as indices, its score, and any heads or n-best list."""
-    run = Recipe(recipe.key, 1, opened.weights, ())
-    store = Store(cache_folder() / "unfinished" / run.key)
-    is_slow = hasattr(getattr(opened.orderer, "model", None), "context")
-    part_size = TRANSFORMER_PART if is_slow else PART
-    by_length = sorted(range(len(bags)), key=lambda i: len(tokens_of(bags[i])))
-    size = max(1, part_size // options.beam)
-    shards = {first: by_length[first : first + size] for first in range(0, len(bags), size)}
-    names = {n: Recipe("part", 1, {"first": n, "size": size}, (run.key,)) for n in shards}
-    missing = [n for n in shards if not store.get("", names[n])]
-    for n, done in _ordered(opened, options, ((n, [bags[i] for i in shards[n]]) for n in missing)):
-        store.put("", names[n], done)
-    parts = [part for name in names.values() if (part := store.get("", name))]
-    shutil.rmtree(store.folder)
-    best = dict(zip(by_length, (found for part in parts for found in part.value), strict=True))
-    value = {name: [best[i][name] for i in range(len(bags))] for name in best[0]}
-    seconds = round(sum(part.seconds for part in parts), 3)
-    return replace(parts[-1], value=value, seconds=seconds)
+#: Stored scores are rounded, and a network's sums depend a little on the batch.
+TOLERANCE = 0.005
+MATCHING = "matching"
 
 
-def _ordered(
-    opened: Opened, options: Options, shards: Iterable[tuple[int, list[Bag]]]
-) -> Iterator[tuple[int, Result]]:
-    if not (address := os.environ.get(SCHEDULER)):
-        return ((n, _part(opened.weights, options, opened.orderer, bags)) for n, bags in shards)
-    from wordorder.systems.parallel.cluster import spread
+@dataclass
+class Decoder:
+    material: Material
+    trainer: Trainer
+    _opened: dict[tuple[str, str], Ready[Orderer]] = field(default_factory=dict)
 
-    return spread(address, Parcel(opened.choice, partial(_part, opened.weights, options)), shards)
+    def job(self, model: Model, task: str) -> Job:
+        return Job(
+            f"{model.name()} for {TASK_NAMES[task]}",
+            model.recipe(self.material, task),
+            partial(model.train, self.material, task),
+            self.material.device if model.neural else None,
+            model.is_quick or self.material.profile.is_tiny,
+        )
+
+    def choice(self, model: Model, task: str, device: str) -> tuple[Choice, dict[str, str]]:
+        """The model as `load_model` takes it, and its weights. It is trained if need be."""
+        if model.address:
+            return Choice((model.address,), device=device), {}
+        parts = [self.trainer.trained(self.job(m, task)) for m in model.members or (model,)]
+        weights = {key: file for part in parts for key, file in part.weights.items()}
+        return Choice(tuple(str(part.folder) for part in parts), device=device), weights
+
+    def open(self, model: Model, task: str, device: str | None = None) -> Ready[Orderer]:
+        device = device or self.material.device
+        if (key := (model.recipe(self.material, task).key, device)) not in self._opened:
+            choice, weights = self.choice(model, task, device)
+            orderer = choice.load()
+            list(order_bags(orderer, [[]], Options()))  # warm up, so that no step is charged
+            self._opened[key] = Ready(orderer, weights, device if model.neural else None)
+        return self._opened[key]
+
+    def step(
+        self, model: Model, task: str, step: str, parameters: dict[str, Any], version: int = 1
+    ) -> Recipe:
+        parts = ["search"]
+        parts += [part for part in (MATCHING, FICTION) if part in (step, *parameters.values())]
+        parameters = {"sample": self.material.profile.sentences, **parameters, **changes_to(*parts)}
+        if model.serves_both_tasks:
+            parameters["task"] = task
+        return Recipe(step, version, parameters, (model.recipe(self.material, task).key,))
+
+    def by_sentence(
+        self, recipe: Recipe, compute: Callable[[], Result], prepare: Callable[[], object]
+    ) -> Result:
+        """A step whose value is lists with an entry a sentence. A sample's can be cut from the
+        whole split's, and its seconds are then in proportion."""
+        store, size = self.trainer.store, self.material.profile.sentences
+        whole = replace(recipe, parameters={**recipe.parameters, "sample": None})
+        if size and (stored := store.get(whole.after[0], whole)):
+            value = {name: evenly_spaced(each, size) for name, each in stored.value.items()}
+            share = len(value["scores"]) / len(stored.value["scores"])
+            return replace(stored, value=value, seconds=share * stored.seconds)
+        return store.result(recipe.after[0], recipe, compute, prepare)
+
+    def decoding(self, system: System, task: str, split: str) -> Result:
+        model, step = system.model, f"order-{split}-{system.beam}"
+        recipe = self.step(model, task, step, {"split": split, **system.search})
+
+        def run() -> Result:
+            bags = self.material.sentences(split, task, "shuffled")
+            self._announce(system, recipe.after[0], len(bags))
+            choice, _ = self.choice(model, task, self.material.device)
+            options, size = Options(**system.search), max(1, model.part // system.beam)
+            return in_parts(self.open(model, task), choice, bags, options, recipe.key, size)
+
+        result = self.by_sentence(recipe, run, lambda: self.open(model, task))
+        ledger.note(Ordered(self, system, task, split, result))
+        return result
+
+    def _announce(self, system: System, model: str, sentences: int) -> None:
+        """The time is reckoned from the model's published runs."""
+        rates = [
+            result.seconds / parameters["beam"] / len(result.value["orders"])
+            for parameters, result in self.trainer.store.published(model, "order-")
+            if result.ran_on_cpu
+        ]
+        if rates and (seconds := median(rates) * system.beam * sentences) > LONG:
+            announce(f"Ordering {sentences:,} sentences with {system.name}", seconds)
 
 
-def _part(weights: dict[str, str], options: Options, orderer: Orderer, bags: list[Bag]) -> Result:
-    """Timed where it runs, so that the result names that machine."""
-    device = getattr(getattr(orderer, "model", None), "device", None)
-    gpu = gpu_name(str(device)) if device else None
-    return Result.of(lambda: _best(orderer, bags, options), weights, gpu)
+class Ordered(NamedTuple):
+    """A ledger's entry for a system's orders of a split."""
 
+    decoder: Decoder
+    system: System
+    task: str
+    split: str
+    result: Result
 
-def _best(orderer: Orderer, bags: Sequence[Bag], options: Options) -> list[dict[str, Any]]:
-    return [
-        {"orders": best.indices, "scores": round(best.score, 3)}
-        | ({} if best.heads is None else {"heads": best.heads})
-        | (_whole_beam([best, *others]) if options.n_best > 1 else {})
-        for best, *others in order_bags(orderer, bags, options)
-    ]
+    @property
+    def can_be_checked(self) -> bool:
+        """Whether the very weights that gave it are at hand, or take only seconds to build."""
+        model, trainer = self.system.model, self.decoder.trainer
+        if model.address or model.members:
+            return False
+        job = self.decoder.job(model, self.task)
+        if model.is_quick or job.recipe.key in trainer.shipped:
+            return True
+        return trainer.has(job) and job.file_in(job.folder) in self.result.weights.values()
 
+    def differences(self, sentences: int, longest: int) -> int:
+        """Order some of the bags of at most `longest` words again, and count those that come out
+        otherwise. Two orders that the model scores alike are a tie, and no difference."""
+        material, stored = self.decoder.material, self.result.value
+        bags = material.sentences(self.split, self.task, "shuffled")
+        short = [n for n, bag in enumerate(bags) if 5 <= len(words_of(bag)) <= longest]
+        lines, options = evenly_spaced(short, sentences), Options(**self.system.search)
+        orderer = self.decoder.open(self.system.model, self.task).subject
+        with warnings.catch_warnings(action="ignore", category=WordOrderWarning):
+            found = list(order_bags(orderer, [bags[n] for n in lines], options))
+        return sum(
+            abs(best.score - stored["scores"][n]) > TOLERANCE
+            or not self._alike(orderer, bags[n], best.indices, stored["orders"][n])
+            for n, (best, *_) in zip(lines, found, strict=True)
+        )
 
-def _whole_beam(beam: Sequence[Permutation]) -> dict[str, Any]:
-    scores = [round(found.score, 3) for found in beam]
-    return {"beam_orders": [found.indices for found in beam], "beam_scores": scores}
+    def _alike(self, orderer: Any, bag: Bag, *orders: Sequence[int]) -> bool:
+        first, second = (in_order(bag, order) for order in orders)
+        if first == second or not isinstance(orderer, BeamOrderer):
+            return first == second
+        counted = slice(-1 if self.system.paper else None)  # the paper's search leaves out the end
+        ours, theirs = (sum(each[counted]) for each in orderer.item_scores([first, second]))
+        return abs(ours - theirs) <= TOLERANCE

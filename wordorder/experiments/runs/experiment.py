@@ -1,42 +1,70 @@
-"""One profile's data, models and results: the object that every notebook works through."""
+"""The object that every notebook works through: a front for data, training and decoding."""
 
+import inspect
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
-from typing import Any
+from functools import cached_property, wraps
+from typing import Any, Concatenate, ParamSpec, Protocol, Self, TypeVar
 
 from wordorder.corpora.corpus import Corpus, evenly_spaced
-from wordorder.corpora.extra_text import ExtraText
-from wordorder.corpora.fiction import fiction
 from wordorder.errors import InputError
+from wordorder.experiments.runs import ledger
 from wordorder.experiments.runs.combination import Combination
-from wordorder.experiments.runs.data import Data
-from wordorder.experiments.runs.decoding import decode
+from wordorder.experiments.runs.data import FICTION, Data, Material
+from wordorder.experiments.runs.decoding import Decoder
 from wordorder.experiments.runs.models import Model
-from wordorder.experiments.runs.own_systems import MARK, Own
-from wordorder.experiments.runs.profiles import checkout, profile_named
-from wordorder.experiments.runs.scores import SAMPLE, Score, record_scores
-from wordorder.experiments.runs.store import Recipe, Result, Store
+from wordorder.experiments.runs.own_systems import Own
+from wordorder.experiments.runs.profiles import Profile, profile_for
+from wordorder.experiments.runs.scores import SAMPLE, Recorded, Score, record_scores
+from wordorder.experiments.runs.store import Result, Store
 from wordorder.experiments.runs.systems import System
-from wordorder.experiments.runs.training import TrainedModels
+from wordorder.experiments.runs.training import Ready, Trainer
 from wordorder.metrics.bleu import bleu_of
 from wordorder.metrics.intervals import Difference, Estimate, Statistics, difference, estimate
-from wordorder.syntax.parsing import Parsing
 from wordorder.systems.api import score_many
 from wordorder.systems.evaluation import bleu_statistics
+from wordorder.systems.loader import reranked
 from wordorder.systems.orderers.protocol import Options, Orderer, order_bags
-from wordorder.text.bags import Item, tokens_of
+from wordorder.systems.record import results_folder
+from wordorder.text.bags import Item, in_order, tokens_of
 from wordorder.text.files import cache_folder
-
-SPLIT_NAMES = {"train": "training", "valid": "validation", "test": "test"}
-#: A further split, from another corpus. It has no phrases.
-FICTION = "fiction"
+from wordorder.text.keys import Recipe
 
 
-class Experiment:
-    """Steps run only when their result is not stored, or `recompute` is set.
+class HasStandIn(Protocol):
+    @property
+    def stand_in(self) -> Self | None: ...
 
+
+Run = TypeVar("Run", bound=HasStandIn)
+Rest = ParamSpec("Rest")
+Made = TypeVar("Made")
+
+
+def or_on_stand_in(
+    make: Callable[Concatenate[Run, Rest], Made],
+) -> Callable[Concatenate[Run, Rest], Made]:
+    """Under ``quick``, what cannot be made from stored results is made on a cheaper stand-in."""
+
+    @wraps(make)
+    def made(*positional: Any, **named: Any) -> Made:
+        arguments = inspect.signature(make).bind(*positional, **named)
+        run, *rest = arguments.args
+        if run.stand_in is None or ledger.only_reading():
+            return make(*positional, **named)
+        with suppress(ledger.NotStored), ledger.kept(only_reads=True):
+            return make(*positional, **named)
+        return make(run.stand_in, *rest, **arguments.kwargs)
+
+    return made
+
+
+class Experiment(Material):
+    """A step runs only if neither the published record nor the cache has its result.
+
+    With `recompute`, every model is trained again and every step run again, into the cache.
     `data` is whatever the user brings in place of the profile's. Neural models run on `device`.
     """
 
@@ -49,51 +77,50 @@ class Experiment:
     ) -> None:
         if not isinstance(recompute, bool):
             raise InputError(f"recompute must be True or False, not {recompute!r}")
-        self.profile, self.data, self.device = profile_named(profile), data or Data(), device
-        self.is_published = self.profile.published and self.data == Data()
-        home = (checkout() if self.is_published else None) or cache_folder()
-        self.store = Store(home / "results" / profile, recompute)
-        self.trained = TrainedModels(self)
+        data = data or Data()
+        chosen = profile_for(profile, data.is_the_books and not recompute)
+        record = results_folder() if chosen.published else None
+        store = Store(cache_folder() / "results" / profile, recompute, record)
+        self._assemble(chosen, data, device, Trainer(store))
+
+    def _assemble(
+        self,
+        profile: Profile,
+        data: Data,
+        device: str,
+        trainer: Trainer,
+        corpus: Corpus | None = None,
+        table_suffix: str = "",
+    ) -> None:
+        super().__init__(profile, data, device, trainer.store.is_current, corpus)
+        self.store, self.trainer, self.decoder = trainer.store, trainer, Decoder(self, trainer)
+        self.is_published, self._table_suffix = (
+            profile.published and data.is_the_books,
+            table_suffix,
+        )
         self._statistics: dict[tuple[str, str, int], Statistics] = {}
-        self._own_outputs: dict[tuple[System, str, str], list[list[Item]]] = {}
         self._with_less_data: dict[int, Experiment] = {}
-        self._table_suffix = ""
 
-    @cached_property
-    def corpus(self) -> Corpus:
-        whole, count = self.data.load(self.profile.corpus), self.profile.training_sentences
-        if not count or count >= len(whole.sentences("train", "bnps")):
-            return whole
-        return replace(whole.cut_to(count), name=f"{whole.name}-{count}")
-
-    @property
-    def curve_sizes(self) -> list[int]:
-        most = len(self.corpus.sentences("train", "bnps"))
-        return sorted({min(size, most) for size in self.profile.curve_sizes})
-
-    @cached_property
-    def extra_text(self) -> ExtraText:
-        return ExtraText(self.corpus, self.profile, self.data.gigaword)
-
-    @cached_property
-    def parsing(self) -> Parsing:
-        if self.corpus.syntax is None:
-            raise InputError(f"{self.corpus.name} has no dependency trees")
-        return Parsing(self.corpus, self.corpus.syntax, self.profile)
+    def variant(self, corpus: Corpus, table_suffix: str = "", **changes: Any) -> "Experiment":
+        """The same experiment on this corpus, with `changes` to its profile."""
+        profile = replace(self.profile, **changes)
+        return _Variant(profile, self.data, self.device, self.trainer, corpus, table_suffix)
 
     @cached_property
     def sample(self) -> "Experiment":
-        """The same experiment on the sample of sentences where every beam can be afforded."""
-        if not self.profile.wide_sample:
-            return self
-        return self.on_at_most(self.profile.wide_sample)
+        """The same experiment on the sample of sentences where every system can be afforded."""
+        return self.on_at_most(self.profile.wide_sample) if self.profile.wide_sample else self
+
+    @cached_property
+    def stand_in(self) -> "Experiment | None":
+        if not (size := self.profile.fallback):
+            return None
+        return self.variant(self.corpus, SAMPLE, sentences=size, wide_sample=None, fallback=None)
 
     def on_at_most(self, sentences: int) -> "Experiment":
         """The same experiment on a sample of each split."""
         count = min(sentences, self.profile.sentences or sentences)
-        sample = self._variant(self.corpus, sentences=count, wide_sample=None)
-        sample._table_suffix, sample.trained = SAMPLE, self.trained
-        return sample
+        return self.variant(self.corpus, SAMPLE, sentences=count, wide_sample=None)
 
     def with_less_data(self, sentences: int) -> "Experiment":
         """The same experiment with only the first training `sentences`."""
@@ -104,40 +131,11 @@ class Experiment:
     def on_small(self, corpus: Corpus) -> "Experiment":
         """The same experiment on a corpus of a few thousand sentences, with an LSTM to suit."""
         lstm = self.profile.lstm["curve"].for_text_of(corpus.sizes("train")["tokens"])
-        return self._variant(corpus, lstm={"main": lstm})
-
-    def _variant(self, corpus: Corpus, **changes: Any) -> "Experiment":
-        variant = Experiment(self.profile.name, False, self.data, self.device)
-        variant.profile, variant.corpus = replace(self.profile, **changes), corpus
-        variant.store = self.store
-        return variant
-
-    def sentences(self, split: str, task: str, kind: str = "gold") -> list[list[Item]]:
-        """The split's sentences that this profile evaluates on."""
-        whole = fiction(kind) if split == FICTION else self.corpus.sentences(split, task, kind)
-        return evenly_spaced(whole, self.profile.sentences)
-
-    def describe(self, split: str) -> str:
-        """What was evaluated, for a caption."""
-        if split == FICTION:
-            return f"{len(self.sentences(split, 'words'))} sentences of the Brown corpus's fiction"
-        used, whole = (
-            len(self.sentences(split, "words")),
-            len(self.corpus.sentences(split, "words")),
-        )
-        amount = (
-            f"all {whole:,}" if used == whole else f"a fixed sample of {used:,} of the {whole:,}"
-        )
-        remark = " (it marks no phrases, so the two tasks are one)" * (not self.corpus.has_phrases)
-        return f"{amount} {SPLIT_NAMES[split]} sentences of {self.corpus.name}{remark}"
-
-    def task(self, task: str) -> str:
-        """The task whose models and results serve for this one."""
-        return task if self.corpus.has_phrases else "words"
+        return self.variant(corpus, lstm={"main": lstm})
 
     def model(self, model: Model, task: str) -> Orderer:
-        """The trained model. Weights live in the user's cache, and never with the results."""
-        return self.trained.open(model, self.task(task), self.device).orderer
+        """The trained model: the shipped one, or else the one in the user's cache."""
+        return self.decoder.open(model, self.task(task)).subject
 
     def runs(self, system: System) -> bool:
         too_slow = bool(system.model.address and self.profile.wide_sample)  # but on the sample
@@ -146,15 +144,12 @@ class Experiment:
 
     def training(self, model: Model, task: str) -> Result:
         """What the model's training reported, and how long it took."""
-        task = self.task(task)
-        recipe = model.recipe(self, task)
-        return self.store.result(recipe.key, recipe, lambda: self.trained.train(model, task))
+        return self.trainer.report(self.decoder.job(model, self.task(task)))
 
     def extra_text_report(self) -> dict[str, Any]:
         extra = self.extra_text
-        return dict(
-            self.store.result("corpora", extra.recipe, lambda: Result.of(extra.report)).value
-        )
+        stored = self.store.result("corpora", extra.recipe, lambda: Result.of(extra.report))
+        return dict(stored.value)
 
     def measure(
         self,
@@ -166,68 +161,50 @@ class Experiment:
         version: int = 1,
         device: str | None = None,
     ) -> Result:
-        """A cached step that uses a trained model."""
-        task = self.task(task)
-        recipe = self.step(model, task, step, parameters, version)
-
-        def run() -> Result:
-            opened = self.trained.open(model, task, device or self.device)
-            return opened.result_of(lambda: compute(opened.orderer))
-
-        return self.store.result(recipe.after[0], recipe, run)
+        """A stored step that uses a trained model."""
+        recipe = self.step(model, task := self.task(task), step, parameters, version)
+        return self.trainer.measure(recipe, lambda: self.decoder.open(model, task, device), compute)
 
     def step(
         self, model: Model, task: str, step: str, parameters: dict[str, Any], version: int = 1
     ) -> Recipe:
-        parameters = {"sample": self.profile.sentences, **parameters}
-        if model.serves_both_tasks:
-            parameters["task"] = task
-        return Recipe(step, version, parameters, (model.recipe(self, task).key,))
-
-    def by_sentence(self, recipe: Recipe, compute: Callable[[], Result]) -> Result:
-        """A step whose value is lists with an entry a sentence. A sample's can be cut from the
-        whole split's, and its seconds are then in proportion."""
-        whole = replace(recipe, parameters={**recipe.parameters, "sample": None})
-        if (size := self.profile.sentences) and (stored := self.store.get(whole.after[0], whole)):
-            value = {name: evenly_spaced(each, size) for name, each in stored.value.items()}
-            share = len(value["scores"]) / len(stored.value["scores"])
-            return replace(stored, value=value, seconds=share * stored.seconds)
-        return self.store.result(recipe.after[0], recipe, compute)
+        return self.decoder.step(model, task, step, parameters, version)
 
     def decoding(self, system: System, task: str, split: str) -> Result:
         """The system's order of each shuffled sentence, as indices, and its scores."""
-        task = self.task(task)
-        if system.reranked_by:
-            return Combination(self, system, system.reranked_by, task).decoding(split)
-        parameters = {"split": split, **system.search}
-        recipe = self.step(system.model, task, f"order-{split}-{system.beam}", parameters)
-
-        def run() -> Result:
-            opened = self.trained.open(system.model, task, self.device)
-            bags = self.sentences(split, task, "shuffled")
-            return decode(opened, bags, Options(**system.search), recipe)
-
-        return self.by_sentence(recipe, run)
+        if second := system.reranked_by:
+            combination = Combination(self.sample.decoder, system, second, self.task(task))
+            return combination.decoding(self.decoder, split)
+        return self.decoder.decoding(system, self.task(task), split)
 
     def cpu_timing(self, system: System, task: str) -> Result:
         """The time to order validation sentences on the CPU; the value is how many."""
         count = self.profile.timed_sentences if system.model.neural else None
         bags = evenly_spaced(self.sentences("valid", task, "shuffled"), count)
+        task, parameters = self.task(task), {"sentences": len(bags), **system.search}
+        if second := system.reranked_by:
+            parameters["reranked_by"] = second.recipe(self, task).key
+
+        def ready() -> Ready[Orderer]:
+            first = self.decoder.open(system.model, task, "cpu")
+            if not second:
+                return first
+            other = self.decoder.open(second, task, "cpu")
+            return Ready(reranked(first.subject, other.subject), first.weights | other.weights)
 
         def order(orderer: Orderer) -> int:
             return len(list(order_bags(orderer, bags, Options(**system.search))))
 
-        step, parameters = f"time-{system.beam}", {"sentences": len(bags), **system.search}
-        return self.measure(system.model, task, step, parameters, order, device="cpu")
+        recipe = self.step(system.model, task, f"time-{system.beam}", parameters)
+        return self.trainer.measure(recipe, ready, order)
 
     def outputs(self, system: System, task: str, split: str) -> list[list[Item]]:
-        if isinstance(own := system.model, Own):
-            if (key := (system, task, split)) not in self._own_outputs:
-                self._own_outputs[key] = own.outputs(self, task, split, system.beam)
-            return self._own_outputs[key]
+        """The system's order of each of the split's `sentences`."""
+        if isinstance(system.model, Own):
+            return system.model.outputs(self, self.store, task, split, system.beam)
         orders = self.decoding(system, task, split).value["orders"]
-        bags = self.sentences(split, task, "shuffled")
-        return [[bag[i] for i in order] for bag, order in zip(bags, orders, strict=True)]
+        pairs = zip(self.sentences(split, task, "shuffled"), orders, strict=True)
+        return [in_order(bag, order) for bag, order in pairs]
 
     def statistics(self, system: System, task: str, split: str) -> Statistics:
         """What BLEU needs of each sentence."""
@@ -236,9 +213,11 @@ class Experiment:
             self._statistics[key] = bleu_statistics(outputs, gold, system.name)
         return self._statistics[key]
 
+    @or_on_stand_in
     def bleu(self, system: System, task: str, split: str) -> Estimate:
         return estimate(bleu_of, self.statistics(system, task, split))
 
+    @or_on_stand_in
     def gap(self, first: System, second: System, task: str, split: str) -> Difference | None:
         """The BLEU of `first` minus that of `second`, by the paired bootstrap; None if not run."""
         if not (self.runs(first) and self.runs(second)):
@@ -275,8 +254,16 @@ class Experiment:
         number = None if value is None else float(value)
         table += self._table_suffix
         corpus = "brown" if split == FICTION else self.corpus.name
-        return Score(table, system, task, corpus, split, count, metric, number, *interval)
+        score = Score(table, system, task, corpus, split, count, metric, number, *interval)
+        ledger.note(score)
+        return score
 
     def record(self, scores: Sequence[Score]) -> None:
-        kept = [score for score in scores if not (self.is_published and MARK in score.system)]
-        record_scores(self.store.folder / "scores.csv", kept)
+        """Add these cells to the cache's ``scores.csv``."""
+        ledger.note(Recorded(scores))
+        record_scores(self.store.folder / "scores.csv", scores)
+
+
+class _Variant(Experiment):
+    def __init__(self, *parts: Any) -> None:
+        self._assemble(*parts)

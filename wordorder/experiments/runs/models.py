@@ -1,27 +1,31 @@
 """The models that the book trains: a recipe for each, and how to follow it."""
 
 from abc import ABC, abstractmethod
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from pkgutil import resolve_name
+from typing import Any, ClassVar
 
 from wordorder.embeddings.text import BlockText
-from wordorder.experiments.runs.store import Recipe
+from wordorder.experiments.runs.constants import changes_to
+from wordorder.experiments.runs.data import Material
 from wordorder.lm.lstm.settings import LSTMSettings
 from wordorder.syntax.settings import SyntaxSettings
+from wordorder.systems.kinds import KINDS
 from wordorder.systems.saved import ngram, syntax
 from wordorder.text.bags import tokens_of
-from wordorder.text.keys import parameters_of
+from wordorder.text.keys import Recipe, parameters_of
 from wordorder.training.devices import choose_device
-
-if TYPE_CHECKING:
-    from wordorder.experiments.runs.experiment import Experiment
 
 
 class Model(ABC):
     neural: ClassVar[bool] = False
     has_future_cost: ClassVar[bool] = True
     serves_both_tasks: ClassVar[bool] = False
+    is_quick: ClassVar[bool] = False  # whether it trains in seconds
+    #: Sentences times beam in one part of a decoding: some minutes on a CPU.
+    part: ClassVar[int] = 2**14
+    code: ClassVar[tuple[str, ...]] = ()  # the parts, in `constants`, that decide its results
 
     @property
     def address(self) -> str | None:
@@ -38,18 +42,21 @@ class Model(ABC):
         """The paper's name for the model, or for its system at a beam: ``NGram-64``."""
 
     @abstractmethod
-    def recipe(self, experiment: "Experiment", task: str) -> Recipe: ...
+    def recipe(self, experiment: Material, task: str) -> Recipe: ...
 
-    def train(self, experiment: "Experiment", task: str, folder: Path) -> Any:
+    def train(self, experiment: Material, task: str, folder: Path) -> Any:
         """Save the model in `folder`, and return whatever the book tells of its training."""
         raise TypeError(f"{self.name()} is made of other models")
 
-    def runs(self, experiment: "Experiment", beam: int = 1) -> bool:
+    def runs(self, experiment: Material, beam: int = 1) -> bool:
         """False where the profile lacks the data or the time, and cells show as not run."""
         return True
 
     def lacks(self, task: str, split: str) -> bool:
         return False
+
+    def _recipe(self, step: str, parameters: dict[str, Any], *after: str) -> Recipe:
+        return Recipe(step, 1, parameters | changes_to(*self.code), after)
 
 
 def _at(beam: int | None) -> str:
@@ -62,16 +69,17 @@ class NGram(Model):
 
     order: int = 5
     markers: bool = True  # False to learn from the words alone, whatever the task
+    is_quick, code = True, ("ngram",)
 
     def name(self, beam: int | None = None) -> str:
         remark = "" if self.markers else " without markers"
         return f"{'N' if self.order == 5 else self.order}Gram{_at(beam)}{remark}"
 
-    def recipe(self, experiment: "Experiment", task: str) -> Recipe:
+    def recipe(self, experiment: Material, task: str) -> Recipe:
         parameters = {"task": task, "order": self.order} | ({} if self.markers else {"markers": 0})
-        return Recipe(f"ngram-{task}", 1, parameters, (experiment.corpus.digest,))
+        return self._recipe(f"ngram-{task}", parameters, experiment.corpus.digest)
 
-    def train(self, experiment: "Experiment", task: str, folder: Path) -> Any:
+    def train(self, experiment: Material, task: str, folder: Path) -> Any:
         text = experiment.corpus.training_text(task if self.markers else "words")
         return {"ngrams": ngram.train(text, folder, self.order)}
 
@@ -82,25 +90,24 @@ class LSTM(Model):
 
     extra: bool = False
     small: int = 0  # which one, from 1
-    neural = True
+    neural, code = True, ("lstm",)
 
     def name(self, beam: int | None = None) -> str:
         return f"LSTM{_at(beam)}{'+GW' * self.extra}{f' (small {self.small})' * bool(self.small)}"
 
-    def settings(self, experiment: "Experiment") -> LSTMSettings:
-        settings = experiment.profile.lstm[
-            "gw" if self.extra else "small" if self.small else "main"
-        ]
+    def settings(self, experiment: Material, task: str = "words") -> LSTMSettings:
+        variant = "gw" if self.extra else "small" if self.small else "main"
+        settings = (each := experiment.profile.lstm).get(f"{variant}-{task}", each[variant])
         return replace(settings, seed=settings.seed + max(0, self.small - 1))
 
-    def recipe(self, experiment: "Experiment", task: str) -> Recipe:
+    def recipe(self, experiment: Material, task: str) -> Recipe:
         text = experiment.extra_text.recipe.key if self.extra else experiment.corpus.digest
-        parameters = {"task": task, **parameters_of(self.settings(experiment))}
+        parameters = {"task": task, **parameters_of(self.settings(experiment, task))}
         if parameters["sampled_words"] is None:
             del parameters["sampled_words"]
-        return Recipe(f"lstm{'-gw' * self.extra}-{task}", 1, parameters, (text,))
+        return self._recipe(f"lstm{'-gw' * self.extra}-{task}", parameters, text)
 
-    def train(self, experiment: "Experiment", task: str, folder: Path) -> Any:
+    def train(self, experiment: Material, task: str, folder: Path) -> Any:
         device = choose_device(experiment.device)
         from wordorder.systems.saved import lstm
 
@@ -109,9 +116,10 @@ class LSTM(Model):
         else:
             text, extra = experiment.corpus.training_text(task), 0
         valid = text.alike(map(tokens_of, experiment.corpus.sentences("valid", task)))
-        return {"epochs": lstm.train(text, valid, folder, self.settings(experiment), device, extra)}
+        settings = self.settings(experiment, task)
+        return {"epochs": lstm.train(text, valid, folder, settings, device, extra)}
 
-    def runs(self, experiment: "Experiment", beam: int = 1) -> bool:
+    def runs(self, experiment: Material, beam: int = 1) -> bool:
         profile = experiment.profile
         widest = 64 if self.extra and profile.wide_sample else profile.widest_lstm_beam or beam
         return beam <= widest and (not self.extra or experiment.extra_text.available)
@@ -131,11 +139,11 @@ class AverageOfSmall(Model):
     def name(self, beam: int | None = None) -> str:
         return f"LSTM{_at(beam)} (average of {self.count} small)"
 
-    def recipe(self, experiment: "Experiment", task: str) -> Recipe:
+    def recipe(self, experiment: Material, task: str) -> Recipe:
         keys = tuple(member.recipe(experiment, task).key for member in self.members)
-        return Recipe(f"average-{task}", 1, {}, keys)
+        return self._recipe(f"average-{task}", {}, *keys)
 
-    def runs(self, experiment: "Experiment", beam: int = 1) -> bool:
+    def runs(self, experiment: Material, beam: int = 1) -> bool:
         return self.members[0].runs(experiment, beam)
 
 
@@ -143,17 +151,16 @@ class AverageOfSmall(Model):
 class Pointer(Model):
     """The second paper's network, trained to order the first paper's corpus."""
 
-    neural = True
-    has_future_cost = False
+    neural, has_future_cost, code = True, False, ("pointer",)
 
     def name(self, beam: int | None = None) -> str:
         return f"Pointer{_at(beam)}"
 
-    def recipe(self, experiment: "Experiment", task: str) -> Recipe:
-        parameters = {"task": task, **asdict(experiment.profile.pointer)}
-        return Recipe(f"pointer-{task}", 1, parameters, (experiment.corpus.digest,))
+    def recipe(self, experiment: Material, task: str) -> Recipe:
+        parameters = {"task": task, **parameters_of(experiment.profile.pointer)}
+        return self._recipe(f"pointer-{task}", parameters, experiment.corpus.digest)
 
-    def train(self, experiment: "Experiment", task: str, folder: Path) -> Any:
+    def train(self, experiment: Material, task: str, folder: Path) -> Any:
         device = choose_device(experiment.device)
         from wordorder.systems.saved import pointer
 
@@ -170,6 +177,7 @@ class Pretrained(Model):
     label: str
     repository: str
     neural = serves_both_tasks = True
+    part, code = 2**9, ("causal",)
 
     @property
     def address(self) -> str:
@@ -178,11 +186,11 @@ class Pretrained(Model):
     def name(self, beam: int | None = None) -> str:
         return f"{self.label}{_at(beam)}"
 
-    def recipe(self, experiment: "Experiment", task: str) -> Recipe:
-        data = (experiment.corpus.digest,)  # which its results depend on
-        return Recipe(self.label.lower(), 1, {"repository": self.repository}, data)
+    def recipe(self, experiment: Material, task: str) -> Recipe:
+        data = experiment.corpus.digest  # which its results depend on
+        return self._recipe(self.label.lower(), {"repository": self.repository}, data)
 
-    def runs(self, experiment: "Experiment", beam: int = 1) -> bool:
+    def runs(self, experiment: Material, beam: int = 1) -> bool:
         return experiment.profile.pretrained
 
 
@@ -195,18 +203,19 @@ class BART(Model):
     """Fine-tuned to read the bag."""
 
     neural = serves_both_tasks = True
-    has_future_cost = False
+    has_future_cost, part, code = False, 2**9, ("seq2seq",)
 
     def name(self, beam: int | None = None) -> str:
         return f"BART{_at(beam)}"
 
-    def recipe(self, experiment: "Experiment", task: str) -> Recipe:
-        return Recipe("bart", 1, asdict(experiment.profile.seq2seq), (experiment.corpus.digest,))
+    def recipe(self, experiment: Material, task: str) -> Recipe:
+        settings = parameters_of(experiment.profile.seq2seq)
+        return self._recipe("bart", settings, experiment.corpus.digest)
 
-    def runs(self, experiment: "Experiment", beam: int = 1) -> bool:
+    def runs(self, experiment: Material, beam: int = 1) -> bool:
         return experiment.profile.pretrained
 
-    def train(self, experiment: "Experiment", task: str, folder: Path) -> Any:
+    def train(self, experiment: Material, task: str, folder: Path) -> Any:
         device = choose_device(experiment.device)
         from wordorder.systems.saved import seq2seq
 
@@ -223,27 +232,45 @@ class ZGen(Model):
     lm: bool = False
     extra: bool = False
     shared: bool = False
-    has_future_cost = False
+    has_future_cost, code = False, ("linearizer",)
 
     def name(self, beam: int | None = None) -> str:
         parts = {"+LM": self.lm, "+GW": self.extra, "+POS": self.pos, " (shared)": self.shared}
         return f"ZGen{_at(beam)}{''.join(part for part, used in parts.items() if used)}"
 
-    def settings(self, experiment: "Experiment") -> SyntaxSettings:
+    def settings(self, experiment: Material) -> SyntaxSettings:
         return replace(
             experiment.profile.syntax, dictionary=self.pos, lm=self.lm, shared=self.shared
         )
 
-    def recipe(self, experiment: "Experiment", task: str) -> Recipe:
+    def recipe(self, experiment: Material, task: str) -> Recipe:
         data = [experiment.parsing.recipe, *([experiment.extra_text.recipe] if self.extra else [])]
-        parameters = {"task": task, **asdict(self.settings(experiment))}
-        return Recipe(f"zgen-{task}", 1, parameters, tuple(recipe.key for recipe in data))
+        parameters = {"task": task, **parameters_of(self.settings(experiment))}
+        return self._recipe(f"zgen-{task}", parameters, *(recipe.key for recipe in data))
 
-    def train(self, experiment: "Experiment", task: str, folder: Path) -> Any:
+    def train(self, experiment: Material, task: str, folder: Path) -> Any:
         extra = experiment.extra_text.tokens("words") if self.extra else []
         trees = experiment.parsing.training_trees(task)
         return syntax.train(trees, folder, self.settings(experiment), extra)
 
-    def runs(self, experiment: "Experiment", beam: int = 1) -> bool:
+    def runs(self, experiment: Material, beam: int = 1) -> bool:
         has_text = not self.extra or experiment.extra_text.available
         return has_text and experiment.corpus.syntax is not None
+
+
+@dataclass(frozen=True)
+class OfKind(Model):
+    """Any kind that learns from text, as ``wordorder train`` makes it of the training split."""
+
+    label: str
+    kind: str
+
+    def name(self, beam: int | None = None) -> str:
+        return f"{self.label}{_at(beam)}"
+
+    def recipe(self, experiment: Material, task: str) -> Recipe:
+        parameters = {"task": task, **parameters_of(KINDS[self.kind].settings)}
+        return self._recipe(f"{self.kind}-{task}", parameters, experiment.corpus.digest)
+
+    def train(self, experiment: Material, task: str, folder: Path) -> Any:
+        resolve_name(KINDS[self.kind].train)(experiment.corpus.sentences("train", task), folder)

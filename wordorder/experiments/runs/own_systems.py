@@ -1,29 +1,33 @@
 """The user's own rows: a model that she names, or outputs that she made elsewhere.
 
-Her code and files can change unseen, so their results are never stored.
+A model's results are stored under the hash of its files. Her files of outputs are read anew each
+time, and her own code is run anew, as what it does can change unseen.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from wordorder.corpora.corpus import TASKS, evenly_spaced
-from wordorder.errors import InputError
+from wordorder.errors import InputError, check_range
+from wordorder.experiments.runs import ledger
+from wordorder.experiments.runs.constants import changes_to
+from wordorder.experiments.runs.data import Material
 from wordorder.experiments.runs.models import Model
-from wordorder.experiments.runs.store import Recipe
+from wordorder.experiments.runs.store import Result, Store
 from wordorder.experiments.runs.systems import System
-from wordorder.systems.loader import PRETRAINED, load_model
+from wordorder.systems.loader import PRETRAINED
+from wordorder.systems.named import named_models
 from wordorder.systems.orderers.own import OWN
-from wordorder.systems.orderers.protocol import MAX_BEAM, Options, check_range, order_bags
-from wordorder.text.bags import Item, read_bags, without_spare_blanks
-
-if TYPE_CHECKING:
-    from wordorder.experiments.runs.experiment import Experiment
+from wordorder.systems.orderers.protocol import MAX_BEAM, Options, order_bags
+from wordorder.systems.parallel.portable import Choice
+from wordorder.text.bags import Item, in_order, read_bags, without_spare_blanks
+from wordorder.text.keys import Recipe
 
 #: Ends the name of each such row, so that none is taken for one of ours.
 MARK = " (yours)"
+GROUP = "own"
 
 
 @dataclass(frozen=True)
@@ -36,26 +40,42 @@ class Own(Model):
     def name(self, beam: int | None = None) -> str:
         return self.label + MARK
 
-    def recipe(self, experiment: "Experiment", task: str) -> Recipe:
+    def recipe(self, experiment: Material, task: str) -> Recipe:
         raise InputError(f"{self.label} can join only tables of BLEU, and Figure 1")
 
     def lacks(self, task: str, split: str) -> bool:
-        is_path = not self.place.startswith((OWN, PRETRAINED))
-        return is_path and not Path(self._filled(task, split)).exists()
+        place = self._filled(task, split)
+        is_name = place.startswith((OWN, PRETRAINED)) or place in named_models()
+        return not (is_name or Path(place).exists())
 
     def outputs(
-        self, experiment: "Experiment", task: str, split: str, beam: int
+        self, material: Material, store: Store, task: str, split: str, beam: int
     ) -> list[list[Item]]:
         place = self._filled(task, split)
         if "{split}" in self.place:
-            gold = experiment.corpus.sentences(split, task)
+            gold = material.corpus.sentences(split, task)
             lines, _ = without_spare_blanks(read_bags(place), gold)
             if len(lines) != (whole := len(gold)):
                 raise InputError(f"has {len(lines):,} lines, but the split has {whole:,}", place)
-            return evenly_spaced(lines, experiment.profile.sentences)
-        bags = experiment.sentences(split, task, "shuffled")
-        found = order_bags(load_model(place, experiment.device), bags, Options(beam, paper=True))
-        return [[bag[i] for i in best[0].indices] for bag, best in zip(bags, found, strict=True)]
+            return evenly_spaced(lines, material.profile.sentences)
+        bags, choice = (
+            material.sentences(split, task, "shuffled"),
+            Choice((place,), device=material.device),
+        )
+
+        def orders() -> list[Sequence[int]]:
+            found = order_bags(choice.load(), bags, Options(beam, paper=True))
+            return [best.indices for best, *_ in found]
+
+        if not place.startswith(OWN):
+            parameters = {"task": task, "split": split, "sentences": len(bags), "beam": beam}
+            after = material.corpus.digest, choice.digest
+            recipe = Recipe("order", 1, parameters | changes_to("search"), after)
+            stored = store.result(GROUP, recipe, lambda: Result.of(orders))
+            return list(map(in_order, bags, stored.value))
+        if material.profile.fallback and ledger.only_reading():
+            raise ledger.NotStored("your own code's results are never stored", place)
+        return list(map(in_order, bags, orders()))
 
     def _filled(self, task: str, split: str) -> str:
         return self.place.replace("{task}", task).replace("{split}", split)

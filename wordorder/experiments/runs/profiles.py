@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from wordorder.corpora.english import CORPORA
+from wordorder.corpora.extra_text import TYPES
 from wordorder.corpora.languages import LANGUAGES
 from wordorder.embeddings.settings import (
     METHODS,
@@ -44,7 +44,7 @@ class Profile:
     name: str
     corpus: str
     #: The LSTM's settings by variant: ``main``, ``gw`` with extra text, ``small`` for averaging,
-    #: and ``curve`` for the learning curves.
+    #: and ``curve`` for the learning curves. One task may have its own, as ``main-bnps``.
     lstm: Mapping[str, LSTMSettings]
     extra_types: int  # the size of the vocabulary with extra text
     vectors: VectorProfile
@@ -68,24 +68,31 @@ class Profile:
     wide_sample: int | None = None
     pretrained: bool = True  # whether to download and run pretrained models
     exact_items: int = 16  # the largest bag that the book searches exactly
-    published: bool = False  # whether its results and notebooks are kept in the repository
+    published: bool = False  # whether it has the book's settings, and so reads the record
+    #: If given, a table that lacks a cell is drawn on a sample of this many sentences.
+    fallback: int | None = None
+    checked_sentences: int = 0  # how many of each published cell a table orders again
+
+    @property
+    def is_tiny(self) -> bool:
+        return self.training_sentences is not None
 
 
-_QUICK = LSTMSettings(
+_TINY = LSTMSettings(
     Architecture(64, dropout=0, word_dropout=0, weight_dropout=0),
     Schedule(2, rate=0.02),
     batch_tokens=400,
     sampled_words=400,
 )
-_QUICK_NETWORK = 16, 32, 0, Schedule(1, rate=0.02), 1000
-_QUICK_VECTORS = VectorProfile(
+_TINY_NETWORK = 16, 32, 0, Schedule(1, rate=0.02), 1000
+_TINY_VECTORS = VectorProfile(
     {
         "sgns": WindowSettings(dimension=16, epochs=1),
         "glove": GloveSettings(16, window=5, epochs=5),
         "ssg": WindowSettings("ssg", 16, epochs=1),
         "cwindow": WindowSettings("cwindow", 16, epochs=1, rate=0.05),
-        "lstm": LanguageModelSettings(*_QUICK_NETWORK, sampled_words=200),
-        "pointer": PointerSettings(*_QUICK_NETWORK, sgns_start=True, penalty=1),
+        "lstm": LanguageModelSettings(*_TINY_NETWORK, sampled_words=200),
+        "pointer": PointerSettings(*_TINY_NETWORK, sgns_start=True, penalty=1),
     },
     types=3_000,
     corpora=("state_union",),
@@ -95,21 +102,22 @@ _QUICK_VECTORS = VectorProfile(
     timed_blocks=1,
 )
 _LIGHT_DROPOUT = Architecture(dropout=0.2, word_dropout=0.05, weight_dropout=0.2)
+_GW = LSTMSettings(
+    _LIGHT_DROPOUT, Schedule(9, rate=0.008), 2000, epochs_without_extra=3, sampled_words=1500
+)
 _OPEN = {
     "main": LSTMSettings(),
-    "gw": LSTMSettings(
-        _LIGHT_DROPOUT, Schedule(9, rate=0.008), 2000, epochs_without_extra=3, sampled_words=1500
-    ),
+    "gw": _GW,
     "small": LSTMSettings(replace(_LIGHT_DROPOUT, size=128), Schedule(15, rate=0.02), 2000),
     "curve": LSTMSettings(Architecture(128), Schedule(20, rate=0.01)),
 }
-_QUICK_PROFILE = Profile(
-    "quick",
+_TINY_PROFILE = Profile(
+    "tiny",
     "open-wsj",
-    dict.fromkeys(_OPEN, _QUICK),
+    dict.fromkeys(_OPEN, _TINY),
     extra_types=3_500,
-    vectors=_QUICK_VECTORS,
-    pointer=PointerSettings(*_QUICK_NETWORK, mask_used=True),
+    vectors=_TINY_VECTORS,
+    pointer=PointerSettings(*_TINY_NETWORK, mask_used=True),
     training_sentences=2_500,
     extra_sentences=1_000,
     chunker_passes=1,
@@ -133,19 +141,21 @@ _REHEARSED = replace(
     schedule=replace(PAPER.schedule, epochs=1),
 )
 
+_BOOK = Profile(
+    "open",
+    "open-wsj",
+    _OPEN,
+    extra_types=TYPES,
+    vectors=VectorProfile(METHODS, types=30_000, seeds=2),
+    wide_sample=300,
+    published=True,
+)
+
 PROFILES = {
     profile.name: profile
     for profile in (
-        _QUICK_PROFILE,
-        Profile(
-            "open",
-            "open-wsj",
-            _OPEN,
-            extra_types=12_000,
-            vectors=VectorProfile(METHODS, types=30_000, seeds=2),
-            wide_sample=300,
-            published=True,
-        ),
+        replace(_BOOK, name="quick", fallback=50, checked_sentences=3),
+        _BOOK,
         Profile(
             "paper",
             "ptb",
@@ -154,8 +164,9 @@ PROFILES = {
             vectors=VectorProfile(PAPER_METHODS, types=300_000),
         ),
         replace(
-            _QUICK_PROFILE, name="rehearsal", corpus="ptb", lstm=dict.fromkeys(_OPEN, _REHEARSED)
+            _TINY_PROFILE, name="rehearsal", corpus="ptb", lstm=dict.fromkeys(_OPEN, _REHEARSED)
         ),
+        _TINY_PROFILE,
     )
 }
 
@@ -166,14 +177,9 @@ def profile_named(name: str) -> Profile:
     return PROFILES[name]
 
 
-def checkout() -> Path | None:
-    """The clone of the repository that we are working in, or else were installed from."""
-    for folder in (Path.cwd(), *Path.cwd().parents, Path(__file__).parents[3]):
-        if (folder / "_toc.yml").is_file() and (folder / "wordorder").is_dir():
-            return folder
-    return None
-
-
-def book_folder() -> Path:
-    """Where ``notebooks`` and ``_toc.yml`` are: in the clone, or else in the installed package."""
-    return checkout() or Path(__file__).parents[2] / "_book"
+def profile_for(name: str, is_the_books_run: bool) -> Profile:
+    """``quick`` has no time to train the book's models again, or on other data: it goes tiny."""
+    profile = profile_named(name)
+    return (
+        profile if is_the_books_run or not profile.fallback else replace(_TINY_PROFILE, name=name)
+    )

@@ -37,6 +37,12 @@ class Score(NamedTuple):
         return self.table, self.system, self.task, self.split, self.metric
 
 
+class Recorded(NamedTuple):
+    """A ledger's entry for the cells that a table or a figure shows."""
+
+    scores: Sequence[Score]
+
+
 def read_scores(path: Path) -> list[Score]:
     def score(row: list[str]) -> Score:
         table, system, task, corpus, split, sentences, metric = map(from_spreadsheet, row[:7])
@@ -54,11 +60,14 @@ def read_scores(path: Path) -> list[Score]:
         ) from None
 
 
-def record_scores(path: Path, scores: Sequence[Score]) -> None:
-    """Add these rows, replacing earlier rows for the same cells."""
+def record_scores(path: Path, scores: Sequence[Score], alone: bool = False) -> None:
+    """Add these rows, replacing earlier rows for the same cells, or if `alone` all of them."""
     with locked("scores"):
         earlier = read_scores(path) if path.exists() else []
         cells = {(score.corpus, score.cell): score for score in (*earlier, *scores)}
+        if alone:  # in their old order, so that a change is easy to see
+            ours = {(score.corpus, score.cell) for score in scores}
+            cells = {cell: score for cell, score in cells.items() if cell in ours}
         text = StringIO()
         writer = csv.writer(text)
         writer.writerow(Score._fields)

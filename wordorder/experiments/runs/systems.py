@@ -1,9 +1,9 @@
-"""The systems of the papers' tables. A new system adds its rows here, and nowhere else."""
+"""A row of a table: a model, and a way to search it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
-from wordorder.experiments.runs.models import BART, GPT2, LSTM, SMOLLM2, Model, NGram, Pointer, ZGen
+from wordorder.experiments.runs.models import Model
 
 
 @dataclass(frozen=True)
@@ -48,60 +48,3 @@ class System:
 def default_search(model: Model, beam: int = 64) -> System:
     """A language model, searched as `wordorder order` would."""
     return System(model, beam, "matching", paper=False)
-
-
-TABLE_1 = [
-    System(ZGen()),
-    System(ZGen(pos=True), phrases_only=True),
-    System(NGram(), 64, future="none"),
-    System(NGram(), 64),
-    System(NGram(), 512),
-    System(LSTM(), 64),
-    System(LSTM(), 512),
-    System(ZGen(pos=True, lm=True, extra=True), phrases_only=True),
-    System(LSTM(extra=True), 64),
-    System(LSTM(extra=True), 512),
-]
-
-#: Each is run on both tasks and at every beam.
-TABLE_2 = [
-    System(LSTM(), future="none"),
-    System(LSTM()),
-    System(LSTM(extra=True)),
-    System(NGram(), future="none"),
-    System(NGram()),
-]
-
-TABLE_3 = [System(ZGen()), *(System(model, k) for model in (NGram(), LSTM()) for k in (64, 512))]
-
-FIGURE_1 = [System(LSTM(), 512), System(LSTM(), 64), System(ZGen()), System(LSTM(), 1)]
-
-BEAMS = (1, 10, 64, 128, 256, 512)
-
-#: The LSTM on which later searches are compared.
-SMALL_LSTM = LSTM(small=5)
-PRETRAINED = [default_search(GPT2, 8), default_search(SMOLLM2, 8)]
-SEQ2SEQ = System(BART(), 8, paper=False, whole_beam=True)
-COMBINED = replace(SEQ2SEQ, reranked_by=GPT2)
-
-#: With what each has learned from.
-LEADERBOARD = {
-    System(ZGen()): "Treebank, with trees",
-    System(
-        ZGen(pos=True, lm=True, extra=True), phrases_only=True
-    ): "Treebank, with trees; extra text",
-    System(Pointer()): "Treebank",
-    System(NGram(), 64): "Treebank",
-    System(NGram(), 512): "Treebank",
-    default_search(NGram(), 64): "Treebank",
-    default_search(NGram(), 512): "Treebank",
-    default_search(SMALL_LSTM): "Treebank",
-    System(LSTM(), 64): "Treebank",
-    System(LSTM(), 512): "Treebank",
-    System(LSTM(extra=True), 64): "Treebank; extra text",
-    System(LSTM(extra=True), 512): "Treebank; extra text",
-    PRETRAINED[0]: "Web pages",
-    PRETRAINED[1]: "Web pages, code",
-    SEQ2SEQ: "Books, news, web pages; then treebank",
-    COMBINED: "Both models' data",
-}

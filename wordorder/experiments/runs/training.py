@@ -1,66 +1,112 @@
-"""Trained models in the user's cache: trained on a miss, and opened once."""
+"""The one path by which a model or a set of vectors is trained, and then measured."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from wordorder.experiments.runs.models import Model
-from wordorder.experiments.runs.store import Result, read_result, write_result
-from wordorder.systems.orderers.protocol import Options, Orderer, order_bags
-from wordorder.systems.parallel.portable import Choice
+from wordorder.experiments.runs.store import Result, Store, read_result
+from wordorder.systems.named import named_models, shipped_folder
 from wordorder.systems.saved.folder import read_manifest
 from wordorder.text.files import cache_folder, locked
+from wordorder.text.keys import Recipe
+from wordorder.text.progress import announce
 from wordorder.training.devices import gpu_name
 
-if TYPE_CHECKING:
-    from wordorder.experiments.runs.experiment import Experiment
+REPORT = "training.json"
+#: Shorter work is not announced.
+LONG = 60
+Subject = TypeVar("Subject")
 
 
 @dataclass(frozen=True)
-class Opened:
-    orderer: Orderer
+class Job:
+    name: str
+    recipe: Recipe
+    #: Saves the model in a folder, and returns whatever the book tells of its training.
+    train: Callable[[Path], Any]
+    device: str | None = None  # for a network
+    is_quick: bool = False
+    start: "Job | None" = None  # another model, that this one starts from
+    file_in: Callable[[Path], str] = lambda folder: read_manifest(folder).file
+
+    @property
+    def folder(self) -> Path:
+        return cache_folder() / "models" / self.recipe.key
+
+
+class Trained(NamedTuple):
+    folder: Path
+    weights: dict[str, str]  # its file, and that of any start, by the keys of their recipes
+
+
+@dataclass(frozen=True)
+class Ready(Generic[Subject]):
+    """An orderer or a set of vectors, open on a `device` if it uses one."""
+
+    subject: Subject
     weights: dict[str, str]
-    gpu: str | None
-    choice: Choice = Choice()  # noqa: RUF009 (it is frozen)
+    device: str | None = None
 
-    def result_of(self, compute: Callable[[], Any]) -> Result:
-        return Result.of(compute, self.weights, self.gpu)
+    def measured(self, compute: Callable[[Subject], Any]) -> Result:
+        return Result.of(lambda: compute(self.subject), self.weights, _gpu(self.device))
 
 
-class TrainedModels:
-    def __init__(self, experiment: "Experiment") -> None:
-        self.experiment = experiment
-        self.opened: dict[tuple[str, str], Opened] = {}
+class Trainer:
+    """Takes a shipped model if there is one, else the cache's, and else trains into the cache."""
 
-    def folder(self, model: Model, task: str) -> Path:
-        return (
-            cache_folder()
-            / "models"
-            / model.recipe(self.experiment, self.experiment.task(task)).key
-        )
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        named = named_models().items() if store.record else ()
+        ours = {name: m for name, m in named if m.is_shipped and not store.redoes(m.key)}
+        self.shipped = {model.key: name for name, model in ours.items()}
+        store.weights |= {model.key: model.file for model in ours.values()}
 
-    def train(self, model: Model, task: str) -> Result:
-        """What training reported. Stored results of other weights are dropped."""
-        experiment, folder = self.experiment, self.folder(model, task)
-        recipe, report = model.recipe(experiment, task), folder / "training.json"
-        with locked(recipe.key):
-            if not report.exists():
-                gpu = gpu_name(experiment.device) if model.neural else None
-                result = Result.of(lambda: model.train(experiment, task, folder), gpu=gpu)
-                write_result(report, recipe, result)
-        file = read_manifest(folder).file
-        experiment.store.drop_other_weights(recipe.key, file)
-        return replace(read_result(report), weights={recipe.key: file})
+    def has(self, job: Job) -> bool:
+        """Whether it is trained already."""
+        key = job.recipe.key
+        return key in self.shipped or self.store.is_current(job.folder / REPORT, key)
 
-    def open(self, model: Model, task: str, device: str) -> Opened:
-        key = model.recipe(self.experiment, task).key, device
-        if key not in self.opened:
-            parts = () if model.address else model.members or (model,)
-            weights = {k: v for part in parts for k, v in self.train(part, task).weights.items()}
-            names = [model.address] if model.address else [self.folder(p, task) for p in parts]
-            orderer = (choice := Choice(tuple(map(str, names)), device=device)).load()
-            list(order_bags(orderer, [[]], Options()))  # warm up, so that no step is charged
-            gpu = gpu_name(device) if model.neural else None
-            self.opened[key] = Opened(orderer, weights, gpu, choice)
-        return self.opened[key]
+    def trained(self, job: Job) -> Trained:
+        key, origin = job.recipe.key, self.trained(job.start).weights if job.start else {}
+        if key in self.shipped:
+            folder = shipped_folder(self.shipped[key])
+        else:
+            with locked(key):
+                report = (folder := job.folder) / REPORT
+                if not (self.has(job) and read_result(report).weights == origin):
+                    self._announce(job)
+                    result = Result.of(lambda: job.train(folder), origin, _gpu(job.device))
+                    self.store.write(report, job.recipe, result)
+                    weights = origin | {key: job.file_in(folder)}
+                    self.store.put(key, job.recipe, replace(result, weights=weights))
+        weights = origin | {key: job.file_in(folder)}
+        self.store.weights |= weights
+        return Trained(folder, weights)
+
+    def report(self, job: Job) -> Result:
+        """What training reported, and how long it took."""
+
+        def read() -> Result:
+            folder, weights = self.trained(job)
+            return replace(read_result(folder / REPORT), weights=weights)
+
+        return self.store.result(job.recipe.key, job.recipe, read, lambda: self.trained(job))
+
+    def measure(
+        self, recipe: Recipe, ready: Callable[[], Ready[Subject]], compute: Callable[[Subject], Any]
+    ) -> Result:
+        """A stored step on what `ready` trains and opens, which is done only if it is lacking."""
+        once = cache(ready)
+        return self.store.result(recipe.after[0], recipe, lambda: once().measured(compute), once)
+
+    def _announce(self, job: Job) -> None:
+        key = job.recipe.key
+        seconds = next((result.seconds for _, result in self.store.published(key, key)), None)
+        if not job.is_quick and (seconds is None or seconds > LONG):
+            announce(f"Training {job.name}", seconds)
+
+
+def _gpu(device: str | None) -> str | None:
+    return gpu_name(device) if device else None

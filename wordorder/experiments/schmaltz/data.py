@@ -1,22 +1,16 @@
-"""The tables that describe the data and the language models."""
+"""The benchmark: its sizes, and the least and the most that BLEU can be."""
 
-import importlib.util
-import math
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
 
 from wordorder.corpora.corpus import SPLITS, TASKS
 from wordorder.experiments.report.display import Table
-from wordorder.experiments.report.tables import TASK_NAMES, recorded
-from wordorder.experiments.runs.experiment import SPLIT_NAMES, Experiment
-from wordorder.experiments.runs.models import Model, NGram
+from wordorder.experiments.report.figures import GREY, Point, show, task_panels
+from wordorder.experiments.report.tables import recorded
+from wordorder.experiments.runs.data import SPLIT_NAMES, TASK_NAMES
+from wordorder.experiments.runs.experiment import Experiment
 from wordorder.experiments.runs.scores import Score
-from wordorder.lm.ngram.kenlm_binary import KenLMModel
-from wordorder.systems.api import score_many
 from wordorder.systems.evaluation import bleu
-from wordorder.systems.orderers.protocol import Orderer
-from wordorder.systems.saved.folder import read_manifest
-from wordorder.text.bags import Bag, Item, generator_for, line_of
+from wordorder.text.bags import Bag, Item, generator_for
 from wordorder.text.vocabulary import RARE, RARE_CAPITAL
 
 
@@ -82,96 +76,22 @@ def _redealt(gold: Bag, mapped: Bag) -> list[Item]:
     return [alike[look].pop(generator.randrange(len(alike[look]))) for look in mapped]
 
 
-def ngram_table(experiment: Experiment, model: NGram) -> Table:
-    """How many n-grams of each order the model holds."""
-
-    def row(task: str) -> list[Score]:
-        sentences = len(experiment.corpus.sentences("train", task))
-        return [
-            experiment.score("ngrams", model.name(), task, "train", f"{n}-grams", count, sentences)
-            for n, count in enumerate(experiment.training(model, task).value["ngrams"], 1)
-        ]
-
-    return recorded(
-        experiment,
-        f"The n-grams of the {model.order}-gram models of {experiment.corpus.name}.",
-        ["Task", *(f"{n}-grams" for n in range(1, model.order + 1))],
-        lambda: {(name,): row(task) for task, name in TASK_NAMES.items()},
-    )
-
-
-def perplexity_table(experiment: Experiment, models: Sequence[Model]) -> Table:
-    """Each model's validation perplexity."""
-
-    def cell(model: Model, task: str) -> Score:
-        value = experiment.perplexity(model, task, "valid")
-        return experiment.score("perplexity", model.name(), task, "valid", "perplexity", value)
-
-    return recorded(
-        experiment,
-        f"Perplexity on {experiment.describe('valid')}. The second column counts phrase markers, "
-        "which are easy to predict, so the columns cannot be compared with each other.",
-        ["Model", *TASK_NAMES.values()],
-        lambda: {(model.name(),): [cell(model, task) for task in TASKS] for model in models},
-    )
-
-
-def extra_text_table(experiment: Experiment) -> Table:
-    """The training text with and without the extra text."""
-    report = experiment.extra_text_report() if experiment.extra_text.available else {}
-
-    def row(system: str, sizes: dict[str, float]) -> list[Score]:
-        count = int(sizes.get("sentences", 0))
-        cells = [
-            experiment.score("extra-text", system, "", "train", metric, sizes.get(metric), count)
-            for metric in ("sentences", "tokens", "types")
-        ]
-        for split in ("valid", "test"):
-            count, rate = len(experiment.corpus.sentences(split, "words")), sizes.get(split)
-            cells += [
-                experiment.score("extra-text", system, "", split, "unknown_percent", rate, count)
-            ]
-        return cells
-
-    valid = len(experiment.corpus.sentences("valid", "bnps"))
-    f1 = experiment.score(
-        "extra-text", "Chunker", "bnps", "valid", "f1", report.get("chunker_f1"), valid
-    )
-    experiment.record([f1])
-    return recorded(
-        experiment,
-        f"The training text, and the share of tokens in the other splits of "
-        f"{experiment.corpus.name} that it leaves unknown. {experiment.extra_text.description}",
-        ["Text", "Sentences", "Tokens", "Types", "Unknown in validation, %", "In test, %"],
-        lambda: {
-            ("Treebank",): row("LSTM", report.get("without", {})),
-            ("Treebank+GW",): row("LSTM+GW", report.get("with", {})),
-        },
-    )
-
-
-def kenlm_table(experiment: Experiment, model: NGram) -> Table:
-    """KenLM reads our ARPA file, and both programs score every validation sentence."""
-    installed = importlib.util.find_spec("kenlm") is not None
-
-    def cell(task: str) -> Score:
-        def largest_error(orderer: Orderer) -> float:
-            sentences = experiment.sentences("valid", task, "mapped")
-            folder = experiment.trained.folder(model, task)
-            kenlm = KenLMModel(folder / read_manifest(folder).file).model
-            return max(
-                float(abs(ours / math.log(10) - kenlm.score(line_of(sentence))))
-                for sentence, ours in zip(sentences, score_many(sentences, orderer), strict=True)
-            )
-
-        value = experiment.measure(model, task, "kenlm", {}, largest_error) if installed else None
-        error = value.value if value else None
-        return experiment.score("kenlm", model.name(), task, "valid", "log10_error", error)
-
-    return recorded(
-        experiment,
-        f"The largest gap between our log10 score and KenLM's over {experiment.describe('valid')}."
-        + ("" if installed else " The kenlm package is not installed here."),
-        ["Model", *TASK_NAMES.values()],
-        lambda: {(model.name(),): [cell(task) for task in TASKS]},
+def plot_lengths(experiment: Experiment) -> None:
+    """How many items the validation bags hold, in each task."""
+    figure, panels = task_panels("Items in the bag", "Sentences")
+    panels["bnps"].sharex(panels["words"])
+    corpus, points = experiment.corpus.name, list[Point]()
+    for task, panel in panels.items():
+        sizes = sorted(len(bag) for bag in experiment.corpus.sentences("valid", task))
+        panel.hist(sizes, bins=range(0, max(sizes) + 3, 2), color=GREY)
+        points += (
+            {"corpus": corpus, "task": task, "items": size, "sentences": count}
+            for size, count in Counter(sizes).items()
+        )
+    show(
+        figure,
+        "bag-sizes",
+        points,
+        alt="Histograms of the number of items in a bag, with and without base noun phrases.",
+        caption=f"The sizes of the bags in the validation split of {corpus}.",
     )

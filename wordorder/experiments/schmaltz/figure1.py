@@ -1,6 +1,7 @@
-"""Figure 1, and the learning curves."""
+"""Figure 1: BLEU by the length of the sentence, and how far words move."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import cycle
 from typing import Any
@@ -8,28 +9,39 @@ from typing import Any
 import numpy as np
 
 from wordorder.errors import warn
-from wordorder.experiments.report import analysis
+from wordorder.experiments.report.captions import stand_ins
+from wordorder.experiments.report.claims import Claim, Evidence, above_zero, not_run
+from wordorder.experiments.report.comparisons import (
+    NEURAL,
+    PHRASES,
+    RIVAL,
+    beside_rival,
+    leads,
+    versus,
+)
+from wordorder.experiments.report.display import Table
 from wordorder.experiments.report.figures import (
     COLOURS,
     GREY,
     Point,
     labels,
-    legend_above,
-    look,
     new_figure,
     plot_with_band,
     show,
-    task_panels,
     tidy,
     with_interval,
 )
-from wordorder.experiments.report.tables import stand_ins
-from wordorder.experiments.runs.experiment import Experiment
-from wordorder.experiments.runs.systems import FIGURE_1, System
-from wordorder.metrics.alignment import DISTORTION_BINS, share_in
-from wordorder.metrics.bleu import bleu_of
-from wordorder.metrics.intervals import Estimate, estimate
+from wordorder.experiments.report.tables import recorded
+from wordorder.experiments.runs.data import TASK_NAMES
+from wordorder.experiments.runs.experiment import Experiment, or_on_stand_in
+from wordorder.experiments.runs.models import LSTM, ZGen
+from wordorder.experiments.runs.scores import Score
+from wordorder.experiments.runs.systems import System
+from wordorder.metrics.alignment import DISTORTION_BINS, distortion_of, long_range, share_in
+from wordorder.metrics.bleu import LENGTH_GROUPS, bleu_of
+from wordorder.metrics.intervals import Difference, Estimate, Statistics, difference, estimate
 
+FIGURE_1 = [System(LSTM(), 512), System(LSTM(), 64), System(ZGen()), System(LSTM(), 1)]
 TASK, LENGTHS = "bnps", range(2, 41)
 #: The LSTM's beams share its colour, and differ in these.
 LINES, HATCHES = {512: "--", 64: "-", 1: ":"}, {512: "//", 64: "", 1: ".."}
@@ -39,7 +51,7 @@ OWN_COLOURS = ("#AA4499", "#88CCEE", "#117733", "#DDCC77")
 
 def bleu_by_length(experiment: Experiment, system: System) -> dict[int, Estimate]:
     """For each of Figure 1a's lengths that has a sentence. Records the points."""
-    lengths, statistics = analysis.lengths(experiment), experiment.statistics(system, TASK, "valid")
+    lengths, statistics = sentence_lengths(experiment), experiment.statistics(system, TASK, "valid")
     groups = {n: statistics[lengths == n] for n in LENGTHS if n in lengths}
     points = {n: estimate(bleu_of, group) for n, group in groups.items()}
     cell = partial(experiment.score, "figure-1a", system.name, TASK, "valid")
@@ -47,12 +59,13 @@ def bleu_by_length(experiment: Experiment, system: System) -> dict[int, Estimate
     return points
 
 
+@or_on_stand_in
 def plot_figure_1a(experiment: Experiment, own: Sequence[System] = ()) -> None:
     """BLEU by sentence length, for the paper's systems and any of your `own`."""
     figure = new_figure(height=5)
     top, bottom = figure.subplots(2, sharex=True, height_ratios=[4, 1])
     styles, points = _styles(experiment, own), list[Point]()
-    counts = np.bincount(analysis.lengths(experiment), minlength=LENGTHS.stop)
+    counts = np.bincount(sentence_lengths(experiment), minlength=LENGTHS.stop)
     for system, (colour, line, _) in styles.items():
         scores = bleu_by_length(experiment, system)
         plot_with_band(top, [*scores], [*scores.values()], ls=line, color=colour, label="system")
@@ -77,13 +90,14 @@ def plot_figure_1a(experiment: Experiment, own: Sequence[System] = ()) -> None:
     )
 
 
+@or_on_stand_in
 def plot_figure_1b(experiment: Experiment, own: Sequence[System] = ()) -> None:
     """How far words move, for the paper's systems and any of your `own`."""
     figure, systems = new_figure(), _styles(experiment, own)
     panel, width = figure.subplots(), 0.8 / len(systems) / DISTORTION_BINS
     edges, points = np.linspace(0, 1, DISTORTION_BINS + 1), list[Point]()
     for place, (system, (colour, _, hatch)) in enumerate(systems.items()):
-        counts = analysis.distortion(experiment, system, TASK)
+        counts = distortion(experiment, system, TASK)
         shares = [
             estimate(partial(share_in, slice(n, n + 1)), counts) for n in range(len(counts.T))
         ]
@@ -118,34 +132,6 @@ def plot_figure_1b(experiment: Experiment, own: Sequence[System] = ()) -> None:
     )
 
 
-def plot_bleu_by_data(experiment: Experiment, systems: Sequence[System]) -> None:
-    """Each system's test BLEU by the number of training sentences."""
-    sizes, points = experiment.curve_sizes, list[Point]()
-    figure, panels = task_panels("Training sentences", "BLEU")
-    for task, panel in panels.items():
-        for system in (system for system in systems if experiment.runs(system)):
-            scores = [experiment.with_less_data(n).bleu(system, task, "test") for n in sizes]
-            plot_with_band(panel, sizes, scores, label=system.name, **look(system.model.name()))
-            points += (
-                labels(experiment, system, task)
-                | {"training_sentences": size, **with_interval("bleu", score)}
-                for size, score in zip(sizes, scores, strict=True)
-            )
-        panel.set_xscale("log")
-        panel.set_xticks(sizes, [f"{size:,}" for size in sizes])
-        panel.minorticks_off()
-    legend_above(figure, 4)
-    show(
-        figure,
-        "bleu-by-data",
-        points,
-        alt="Curves of BLEU against the number of training sentences, for each system and task.",
-        caption=f"BLEU on {experiment.describe('test')}, with every system trained on the same "
-        "first training sentences. Bands are 95% bootstrap intervals. ZGen is our "
-        "re-implementation.",
-    )
-
-
 def _styles(experiment: Experiment, own: Sequence[System]) -> dict[System, tuple[str, str, str]]:
     """The colour, line and hatching of each system that has results."""
     ours = filter(experiment.runs, FIGURE_1)
@@ -165,3 +151,83 @@ def _legend(panel: Any, systems: Iterable[System], **layout: Any) -> None:
     texts = panel.legend(frameon=False, **layout).get_texts()
     for text, system in zip(texts, systems, strict=True):
         text.set(text=system.name, parse_math=False)
+
+
+def sentence_lengths(experiment: Experiment) -> Statistics:
+    return np.array(list(map(len, experiment.sentences("valid", "words"))))
+
+
+def distortion(experiment: Experiment, system: System, task: str) -> Statistics:
+    outputs = experiment.outputs(system, task, "valid")
+    return np.array(list(map(distortion_of, outputs, experiment.sentences("valid", task))))
+
+
+def distortion_gap(experiment: Experiment, system: System, task: str) -> Difference | None:
+    """The percentage of words that the system moves far, minus ZGen-64's."""
+    if not beside_rival(experiment, system):
+        return None
+    both = (distortion(experiment, s, task) for s in (system, RIVAL))
+    return difference(long_range, next(both), next(both))
+
+
+def length_gap(
+    experiment: Experiment, system: System, task: str, low: int, high: int
+) -> Difference | None:
+    """The system's BLEU minus that of ZGen-64, on sentences of `low` to `high` words."""
+    lengths = sentence_lengths(experiment)
+    chosen = (low <= lengths) & (lengths <= high)
+    if not (chosen.any() and beside_rival(experiment, system)):
+        return None
+    both = (experiment.statistics(s, task, "valid")[chosen] for s in (system, RIVAL))
+    return difference(bleu_of, next(both), next(both))
+
+
+@or_on_stand_in
+def length_table(experiment: Experiment, systems: Sequence[System], task: str) -> Table:
+    """Each system's lead over ZGen-64, on sentences of like length."""
+    lengths = sentence_lengths(experiment)
+
+    def cell(system: System, low: int, high: int) -> Score:
+        gap = length_gap(experiment, system, task, low, high)
+        name, count = (
+            f"{system.name} - {RIVAL.name}",
+            int(sum((low <= lengths) & (lengths <= high))),
+        )
+        return experiment.score(f"length-{low}", name, task, "valid", "bleu_gain", gap, count)
+
+    return recorded(
+        experiment,
+        f"BLEU minus that of {RIVAL.name} by the number of words, {TASK_NAMES[task]}, on "
+        f"{experiment.describe('valid')}, over a paired 95% bootstrap interval. "
+        f"{stand_ins(experiment, [RIVAL])}",
+        ["Model", *LENGTH_GROUPS],
+        lambda: {(s.name,): [cell(s, *group) for group in LENGTH_GROUPS.values()] for s in systems},
+    )
+
+
+def claims(experiment: Experiment) -> list[Claim]:
+    greedy = leads(experiment, replace(NEURAL, beam=1), RIVAL, "valid", PHRASES)
+    by_length = _by_length(experiment, NEURAL)
+    return [
+        Claim("S11", "The LSTM leads ZGen at every length", "figure1", by_length, greedy),
+        Claim("S12", "The LSTM moves fewer words far", "figure1", [_fewer_long_moves(experiment)]),
+    ]
+
+
+def _by_length(experiment: Experiment, system: System) -> list[Evidence]:
+    what, data = versus(system, RIVAL, "bnps"), experiment.describe("valid")
+    gaps = {
+        name: length_gap(experiment, system, "bnps", *group)
+        for name, group in LENGTH_GROUPS.items()
+    }
+    found = [
+        above_zero(f"{what}, length {name.lower()}", data, gap) for name, gap in gaps.items() if gap
+    ]
+    return found or [not_run(what, "BLEU")]
+
+
+def _fewer_long_moves(experiment: Experiment) -> Evidence:
+    more = distortion_gap(experiment, NEURAL, "bnps")
+    fewer = Estimate(-more.value, -more.high, -more.low) if more else None
+    what = f"Words moved half the sentence or more: {versus(RIVAL, NEURAL, 'bnps')}"
+    return above_zero(what, experiment.describe("valid"), fewer, unit="points")

@@ -1,4 +1,4 @@
-"""The tables of how long things take."""
+"""How long training and ordering take."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,17 +7,24 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from wordorder.corpora.corpus import TASKS
+from wordorder.experiments.report.captions import stand_ins
+from wordorder.experiments.report.claims import Claim, not_run, takes_longer
+from wordorder.experiments.report.comparisons import BOTH
+from wordorder.experiments.report.curves import at_beams
 from wordorder.experiments.report.display import Rows, Table
-from wordorder.experiments.report.tables import TASK_NAMES, beam_list, recorded
-from wordorder.experiments.runs.experiment import Experiment
+from wordorder.experiments.report.figures import Point, labels, look, show, task_panels
+from wordorder.experiments.report.tables import beam_list, recorded
+from wordorder.experiments.runs.data import TASK_NAMES
+from wordorder.experiments.runs.experiment import Experiment, or_on_stand_in
 from wordorder.experiments.runs.models import LSTM, Model
 from wordorder.experiments.runs.scores import Score
-from wordorder.experiments.runs.store import Recipe, Result
+from wordorder.experiments.runs.store import Result
 from wordorder.experiments.runs.systems import System
-from wordorder.text.keys import parameters_of
+from wordorder.text.keys import Recipe, parameters_of
 from wordorder.training.devices import choose_device
 
 
+@or_on_stand_in
 def ordering_time_table(experiment: Experiment, systems: Sequence[System], beams: object) -> Table:
     """The runs behind Table 2, on whatever hardware made them."""
     widths, sentences = beam_list(beams), len(experiment.sentences("valid", "words"))
@@ -85,3 +92,61 @@ def epoch_time(experiment: Experiment) -> Result:
 
     recipe = Recipe("epoch-time", 1, parameters_of(once), (experiment.corpus.digest,))
     return experiment.store.result("epoch-times", recipe, run)
+
+
+@or_on_stand_in
+def plot_bleu_by_time(experiment: Experiment, systems: Sequence[System], beams: object) -> None:
+    """Each system's validation BLEU against its time on a CPU, a point for each beam."""
+    figure, panels = task_panels("Seconds a sentence", "BLEU")
+    points = list[Point]()
+    for task, panel in panels.items():
+        for system in systems:
+            if not (runs := at_beams(experiment, system, beam_list(beams))):
+                continue
+            timings = [experiment.cpu_timing(run, task) for run in runs]
+            x = [timing.seconds / timing.value for timing in timings]
+            y = [experiment.sample.bleu(run, task, "valid").value for run in runs]
+            line = look(system.model.name())
+            panel.plot(x, y, label=system.model.name(), **line)
+            for n in (0, -1):
+                place = {"xytext": (4, -9), "textcoords": "offset points", "fontsize": 8}
+                panel.annotate(str(runs[n].beam), (x[n], y[n]), color=line["color"], **place)
+            points += (
+                labels(experiment, run, task)
+                | {"seconds": x[n], "bleu": y[n], "hardware": timings[n].hardware}
+                for n, run in enumerate(runs)
+            )
+        panel.set_xscale("log")
+        panel.margins(0.1)
+    panels["words"].legend(frameon=False)
+    processors = "; ".join(sorted({point["hardware"] for point in points}))
+    show(
+        figure,
+        "bleu-by-time",
+        points,
+        alt="Curves of BLEU against seconds a sentence in each task, one for each model.",
+        caption="A point for each beam size, with the narrowest and widest labelled. BLEU is on "
+        f"{experiment.sample.describe('valid')}. LSTMs are timed on "
+        f"{experiment.profile.timed_sentences} validation sentences, and other models on "
+        f"{len(experiment.sentences('valid', 'words')):,} ({processors}). "
+        + stand_ins(experiment, systems),
+    )
+
+
+def claims(experiment: Experiment) -> list[Claim]:
+    sizes = experiment.curve_sizes[-1], experiment.curve_sizes[0]
+    trainings = (epoch_time(experiment.with_less_data(n)) for n in sizes)
+    what = f"An LSTM's epoch on {sizes[0]:,} sentences, against {sizes[1]:,}"
+    costs = [takes_longer(what, *trainings)]
+    for system in BOTH:
+        wide, what = (
+            replace(system, beam=512),
+            f"{system.model.name(512)} against {system.name}, Words",
+        )
+        if experiment.runs(wide):
+            costs.append(
+                takes_longer(what, *(experiment.cpu_timing(s, "words") for s in (wide, system)))
+            )
+        else:
+            costs.append(not_run(what, "times"))
+    return [Claim("S9", "More data and wider beams cost time", "speed", costs)]

@@ -1,6 +1,11 @@
 """One sentence through the linearizer: its tree, drawn, and its derivation, step by step."""
 
+from functools import partial
+from typing import Any
+
 from wordorder.corpora.treebanks.trees import ROOT, Tree
+from wordorder.experiments.report.claims import Claim
+from wordorder.experiments.report.comparisons import NGRAM, PHRASES, leads
 from wordorder.experiments.report.display import Listing
 from wordorder.experiments.report.figures import (
     COLOURS,
@@ -8,8 +13,11 @@ from wordorder.experiments.report.figures import (
     new_figure,
     show,
 )
+from wordorder.experiments.report.wording import say
+from wordorder.experiments.runs import ledger
 from wordorder.experiments.runs.experiment import Experiment
 from wordorder.experiments.runs.models import ZGen
+from wordorder.experiments.runs.systems import System
 from wordorder.syntax.templates import FAMILIES
 from wordorder.syntax.transitions import FIRST_SHIFT, LEFT_ARC, oracle
 from wordorder.systems.api import order
@@ -17,11 +25,22 @@ from wordorder.text.bags import parse, words_of
 
 
 def linearized(experiment: Experiment, sentence: str) -> Tree:
-    """What ZGen-64+POS makes of the sentence's bag."""
+    """What ZGen-64+POS makes of the sentence's bag. Under ``quick``, a sentence of your own is
+    given to a tiny one."""
     bag = sorted(parse(sentence))
-    found = experiment.measure(
-        ZGen(pos=True), "bnps", "example", {"bag": bag}, lambda model: order(bag, model).as_dict()
-    ).value
+
+    def ordered_by(run: Experiment) -> Any:
+        example = partial(run.measure, ZGen(pos=True), "bnps", "example", {"bag": bag})
+        return example(lambda model: order(bag, model).as_dict()).value
+
+    try:
+        with ledger.kept(only_reads=bool(experiment.profile.fallback)):
+            found = ordered_by(experiment)
+    except ledger.NotStored:
+        if ledger.only_reading():
+            raise
+        say("*The book's linearizer takes long to build, so a tiny one orders this sentence.*")
+        found = ordered_by(Experiment("tiny"))
     return Tree([bag[i] for i in found["indices"]], found["tags"], found["heads"])
 
 
@@ -89,3 +108,9 @@ def template_table() -> Listing:
 
 def _texts(tree: Tree) -> list[str]:
     return [" ".join(words_of([item])) for item in tree.items]
+
+
+def claims(experiment: Experiment) -> list[Claim]:
+    with_lm = System(ZGen(pos=True, lm=True, extra=True))
+    evidence = leads(experiment, NGRAM, with_lm, "test", PHRASES)
+    return [Claim("S6", "The n-gram model beats ZGen with LM features", "syntax", evidence)]

@@ -12,9 +12,9 @@ from wordorder.corpora.treebanks.base_nps import drop_as_the_authors_did
 from wordorder.corpora.treebanks.brackets import read_brackets, tagged_words
 from wordorder.corpora.treebanks.head_rules import by_head_rules
 from wordorder.experiments.report.display import Listing, Table
-from wordorder.experiments.report.tables import TASK_NAMES, recorded
-from wordorder.experiments.runs.data import CHECKS, counts
-from wordorder.experiments.runs.experiment import SPLIT_NAMES, Experiment
+from wordorder.experiments.report.tables import recorded
+from wordorder.experiments.runs.data import CHECKS, SPLIT_NAMES, TASK_NAMES, counts
+from wordorder.experiments.runs.experiment import Experiment
 from wordorder.experiments.runs.models import NGram
 from wordorder.experiments.runs.scores import Score, published
 from wordorder.experiments.runs.systems import System

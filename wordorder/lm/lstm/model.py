@@ -15,13 +15,13 @@ from wordorder.text.vocabulary import RARE
 #: How many logits to hold at once: on a CPU, few enough to stay in its cache.
 LOGITS = {"cpu": 2**22, "cuda": 2**27}
 #: A softmax over this many of the commonest words holds most of the probability.
-COMMON_WORDS = 768
+COMMON_WORDS = 512
 
 
 class LSTMModel(WordModel):
     """A state is each layer's cell and hidden vector, side by side."""
 
-    best_future = "matching"
+    best_future, can_be_averaged = "matching", True
 
     def __init__(self, network: LSTMNetwork, counts: Mapping[str, int]) -> None:
         super().__init__(counts, network.bias.device)

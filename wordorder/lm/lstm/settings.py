@@ -1,18 +1,26 @@
 """What decides an LSTM language model, apart from its text. Needs no PyTorch."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
-from wordorder.text.keys import added
+from wordorder.text.settings import (
+    added,
+    dropout_setting,
+    seed_setting,
+    setting,
+    size_setting,
+    whole,
+)
 from wordorder.training.schedule import Schedule, batch_tokens_for
 
 
 @dataclass(frozen=True)
 class Architecture:
-    size: int = 384  # of the embeddings and of each layer
-    layers: int = 1
+    size: int = size_setting(384)  # of the embeddings and of each layer
+    layers: int = setting(1, "layers of the LSTM", whole("the number of layers", 1, 16))
     tied: bool = True  # one matrix for input and output embeddings (Press and Wolf, 2017)
     initial_range: float | None = None  # start all parameters uniform within this, if given
-    dropout: float = 0.4  # on each layer's input, and before the softmax
+    dropout: float = dropout_setting(0.4)  # on each layer's input, and before the softmax
     # The regularisers of Merity et al. (2018):
     same_mask: bool = True  # drop the same units at every step of a sentence
     word_dropout: float = 0.1  # of whole input embeddings
@@ -30,8 +38,16 @@ class LSTMSettings:
     epochs_without_extra: int = 0
     #: Before those, estimate the softmax from a sample of about this many words.
     sampled_words: int | None = None
-    seed: int = 0
+    seed: int = seed_setting()
     rounded: bool = added(False)  # whether the trained matrices are saved in 8 bits
+
+    @classmethod
+    def of(cls, saved: dict[str, Any]) -> "LSTMSettings":
+        """From the settings in a model's manifest."""
+        steps = saved["schedule"]["steps"]
+        schedule = Schedule(**saved["schedule"] | {"steps": steps and tuple(steps)})
+        architecture = Architecture(**saved["architecture"])
+        return cls(**saved | {"architecture": architecture, "schedule": schedule})
 
     def for_text_of(self, tokens: int) -> "LSTMSettings":
         return replace(self, batch_tokens=batch_tokens_for(tokens, self.batch_tokens))

@@ -2,20 +2,25 @@
 
 from dataclasses import dataclass, field, replace
 
+from wordorder.text.settings import (
+    dropout_setting,
+    seed_setting,
+    setting,
+)
 from wordorder.training.schedule import Schedule, batch_tokens_for
 
 
 @dataclass(frozen=True)
 class Seq2SeqSettings:
-    base: str = "facebook/bart-base"
+    base: str = setting("facebook/bart-base", "a BART model's name or folder")
     schedule: Schedule = field(
         default_factory=lambda: Schedule(3, rate=1.5e-4, weight_decay=0.01, patience=None)
     )
-    dropout: float = 0.1
+    dropout: float = dropout_setting(0.1)
     batch_tokens: int = 800  # in pieces of the output
     #: How often a sentence keeps its phrases. Otherwise its bag is one of loose words.
     phrase_share: float = 0.35
-    seed: int = 0
+    seed: int = seed_setting()
 
     def for_text_of(self, tokens: int) -> "Seq2SeqSettings":
         return replace(self, batch_tokens=batch_tokens_for(tokens, self.batch_tokens))

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import zip_longest
-from numbers import Integral
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
-from wordorder.errors import InputError, ModelError, warn
+from wordorder.errors import InputError, ModelError, check_range, warn
 from wordorder.search.exact import MAX_EXACT_ITEMS
 from wordorder.search.future import FUTURE_COSTS
 from wordorder.text.bags import Bag, canonical_order
@@ -42,11 +41,6 @@ class Options:
             raise InputError(f"the future cost must be one of {names}, not {self.future!r}")
         if self.exact and (self.n_best > 1 or self.single_beam):
             raise InputError("exact search gives one order, with no n-best list or single beam")
-
-
-def check_range(name: str, value: object, low: int, high: int) -> None:
-    if not isinstance(value, Integral) or not low <= int(value) <= high:
-        raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}")
 
 
 def check_memory(needed: int, beam: int, line: int) -> None:

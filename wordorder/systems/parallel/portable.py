@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from wordorder.errors import InputError, ModelError
-from wordorder.systems.loader import PRETRAINED, default_folder, load_model, reranked
+from wordorder.systems.loader import NO_SUCH_MODEL, PRETRAINED, default_folder, load_model, reranked
+from wordorder.systems.named import path_of
 from wordorder.systems.orderers.own import OWN
 from wordorder.systems.orderers.protocol import Orderer
 from wordorder.systems.saved.folder import MANIFEST, read_manifest
-from wordorder.text.files import cached_folder, files_under
+from wordorder.text.files import cached_folder, file_digest, files_under
 
 #: A model uses all of a worker's threads, so its tasks take turns.
 _ONE_AT_A_TIME = threading.Lock()
@@ -33,6 +34,23 @@ class Choice:
         if self.weight is not None and not self.rerank:
             raise InputError("--rerank-weight needs a model to --rerank with")
 
+    @property
+    def names(self) -> list[str]:
+        return [*self.models, *filter(None, [self.rerank])]
+
+    @property
+    def digest(self) -> str:
+        """Of the models' content. What a user's own code does can change unseen, so that is never
+        taken to be the same."""
+
+        def content(name: str) -> object:
+            if path := _path_here(name):
+                return path.resolve().name, list(map(file_digest, _files_of(name, path)))
+            return uuid.uuid4() if name.startswith(OWN) else name
+
+        contents = list(map(content, self.names)), bool(self.rerank), self.weight
+        return hashlib.sha256(repr(contents).encode()).hexdigest()[:32]
+
     def load(self) -> Orderer:
         models: Any = list(self.models) or None
         if self.rerank:
@@ -46,21 +64,13 @@ class Parcel:
     def __init__(self, choice: Choice, use: Callable[[Orderer, Any], Any]) -> None:
         self.choice = replace(choice, models=choice.models or (str(default_folder()),))
         self.use, self.files, self.renamed = use, dict[str, bytes](), dict[str, tuple[str, str]]()
-        names = [*self.choice.models, *filter(None, [choice.rerank])]
-        for number, name in enumerate(names):
-            path = Path(name.removeprefix(PRETRAINED))
-            if name.startswith(OWN) or (name.startswith(PRETRAINED) and not path.is_dir()):
-                continue
-            there = Path(str(number), path.resolve().name)
-            self.renamed[name] = PRETRAINED * name.startswith(PRETRAINED), str(there)
-            for file in _files_of(name, path):
-                self.files[str(there / file.relative_to(path))] = file.read_bytes()
-        # What a user's own code does can change unseen, so it is never taken to be the same.
-        by_name = [uuid.uuid4() if n.startswith(OWN) else self.renamed.get(n, n) for n in names]
-        digest = hashlib.sha256(repr((by_name, bool(choice.rerank), choice.weight)).encode())
-        for content in self.files.values():
-            digest.update(content)
-        self.digest = digest.hexdigest()[:32]
+        for number, name in enumerate(self.choice.names):
+            if path := _path_here(name):
+                there = Path(str(number), path.resolve().name)
+                self.renamed[name] = PRETRAINED * name.startswith(PRETRAINED), str(there)
+                for file in _files_of(name, path):
+                    self.files[str(there / file.relative_to(path))] = file.read_bytes()
+        self.digest = self.choice.digest
 
     def __call__(self, value: Any) -> Any:
         with _ONE_AT_A_TIME:
@@ -88,10 +98,16 @@ class Parcel:
             (folder / name).write_bytes(content)
 
 
+def _path_here(name: str) -> Path | None:
+    if name.startswith(PRETRAINED):
+        return path if (path := Path(name.removeprefix(PRETRAINED))).is_dir() else None
+    return None if name.startswith(OWN) else path_of(name)
+
+
 def _files_of(name: str, path: Path) -> Sequence[Path]:
     if name.startswith(PRETRAINED):
         return files_under(path)
     files = [path / MANIFEST, path / read_manifest(path).file] if path.is_dir() else [path]
     if not files[-1].is_file():
-        raise ModelError("there is no such model file or folder", files[-1])
+        raise ModelError(NO_SUCH_MODEL, files[-1])
     return files

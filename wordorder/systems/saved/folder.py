@@ -13,9 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from wordorder.errors import InputError, ModelError
+from wordorder.systems.kinds import KINDS
 from wordorder.text.files import file_digest, replacing, write_lines
 
-FORMAT = 1
+#: A folder has the oldest format that can hold its model, so that older releases open it too.
+FIRST_FORMAT, ROUNDED_FORMAT = 1, 2
+FORMAT = ROUNDED_FORMAT
 MANIFEST = "model.json"
 
 
@@ -46,22 +49,27 @@ def save_model(
     counts: dict[str, int],
     suffix: str,
     write: Callable[[Path], None],
+    version: int = FIRST_FORMAT,
 ) -> None:
     """Save a model whose data `write` puts, atomically, at the path that it is given."""
     if not folder.exists():
         with replacing(folder) as scratch:
             scratch.mkdir()
-            save_model(scratch, kind, settings, counts, suffix, write)
+            save_model(scratch, kind, settings, counts, suffix, write, version)
         return
     earlier = read_manifest(folder).file if (folder / MANIFEST).exists() else None
     unnamed = folder / f".new{suffix}"
     write(unnamed)
     name = f"{kind}-{file_digest(unnamed)[:12]}{suffix}"
     unnamed.replace(folder / name)
-    manifest = {"format": FORMAT, **asdict(Manifest(kind, name, settings, counts))}
-    write_lines(folder / MANIFEST, [json.dumps(manifest, ensure_ascii=False, indent=1)])
+    write_manifest(folder, Manifest(kind, name, settings, counts), version)
     if earlier and earlier != name:
         (folder / earlier).unlink(missing_ok=True)
+
+
+def write_manifest(folder: Path, manifest: Manifest, version: int) -> None:
+    fields = {"format": version, **asdict(manifest)}
+    write_lines(folder / MANIFEST, [json.dumps(fields, ensure_ascii=False, indent=1)])
 
 
 def check_digest(file: Path) -> None:
@@ -88,7 +96,7 @@ def read_manifest(folder: Path) -> Manifest:
             re.fullmatch(r"\w[\w.-]*", manifest.file)
             and isinstance(manifest.kind, str)
             and all(type(count) is int and count >= 0 for count in counts)
-            and (any(counts) or manifest.kind == "seq2seq")  # which has its tokenizer instead
+            and (any(counts) or manifest.kind not in KINDS or KINDS[manifest.kind].is_pretrained)
         ):
             return manifest
     raise ModelError("it is not the manifest of a wordorder model", path)

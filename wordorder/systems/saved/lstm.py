@@ -9,6 +9,7 @@ from wordorder.lm.lstm.model import LSTMModel
 from wordorder.lm.lstm.network import LSTMNetwork
 from wordorder.lm.lstm.settings import Architecture, LSTMSettings
 from wordorder.lm.lstm.training import SentenceObjective, StreamObjective
+from wordorder.systems.orderers.neural import NeuralOrderer
 from wordorder.systems.saved.folder import Manifest
 from wordorder.systems.saved.networks import load_network, train_network
 from wordorder.text.numbered import NumberedText
@@ -32,8 +33,8 @@ def train(
     )
 
 
-def load(file: Path, manifest: Manifest, device: torch.device) -> LSTMModel:
+def load(file: Path, manifest: Manifest, device: torch.device) -> NeuralOrderer:
     def build() -> LSTMNetwork:
         return LSTMNetwork(len(manifest.counts), Architecture(**manifest.settings["architecture"]))
 
-    return LSTMModel(load_network(file, build, device), manifest.counts)
+    return NeuralOrderer(LSTMModel(load_network(file, build, device), manifest.counts))

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,8 +11,14 @@ from wordorder.embeddings.settings import PointerSettings
 from wordorder.errors import ModelError
 from wordorder.lm.lstm.settings import LSTMSettings
 from wordorder.lm.transformer.seq2seq_settings import Seq2SeqSettings
-from wordorder.systems.saved.folder import check_destination, check_digest, save_model
-from wordorder.text.keys import additions
+from wordorder.systems.saved.folder import (
+    FIRST_FORMAT,
+    ROUNDED_FORMAT,
+    check_destination,
+    check_digest,
+    save_model,
+)
+from wordorder.text.keys import additions, parameters_of
 from wordorder.training.loop import fit
 from wordorder.training.objective import Objective
 from wordorder.training.team import Team
@@ -58,7 +63,8 @@ def train_network(
         save_tensors(path, weights, notes)
 
     if (team := Team.launched()).leads:
-        save_model(folder, kind, asdict(settings), counts, ".safetensors", write)
+        version = ROUNDED_FORMAT if in_8_bits else FIRST_FORMAT
+        save_model(folder, kind, parameters_of(settings), counts, ".safetensors", write, version)
         checkpoint.unlink()
     team.wait()
     return history

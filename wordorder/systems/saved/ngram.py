@@ -1,25 +1,31 @@
-"""Training the n-gram system."""
+"""Training and loading the n-gram system."""
 
+from dataclasses import asdict
 from pathlib import Path
 
 from wordorder.lm.ngram.arpa_writing import arpa_bytes
 from wordorder.lm.ngram.kneser_ney import estimate
-from wordorder.systems.orderers.protocol import check_range
-from wordorder.systems.saved.folder import check_destination, save_model
+from wordorder.lm.ngram.model import NGramModel
+from wordorder.lm.ngram.settings import NGramSettings
+from wordorder.systems.orderers.beam import BeamOrderer
+from wordorder.systems.saved.folder import Manifest, check_destination, save_model
 from wordorder.text.files import write_bytes
 from wordorder.text.numbered import NumberedText
-
-MAX_ORDER = 20
+from wordorder.text.settings import changed
 
 
 def train(text: NumberedText, folder: Path, order: int) -> list[int]:
     """Save the model, and return how many n-grams it has of each order."""
-    check_range("the order", order, 1, MAX_ORDER)
+    settings = changed(NGramSettings(), order=order)
     check_destination(folder)
     model = estimate(text, order)
 
     def write(path: Path) -> None:
         write_bytes(path, arpa_bytes(model))
 
-    save_model(folder, "ngram", {"order": order}, text.counts(), ".arpa", write)
+    save_model(folder, "ngram", asdict(settings), text.counts(), ".arpa", write)
     return [len(grams.words) for grams in model.orders]
+
+
+def load(file: Path, manifest: Manifest) -> BeamOrderer:
+    return BeamOrderer(NGramModel(file, manifest.counts))

@@ -10,6 +10,7 @@ from wordorder.embeddings.pointer.model import PointerModel
 from wordorder.embeddings.pointer.network import PointerNetwork
 from wordorder.embeddings.settings import PointerSettings
 from wordorder.embeddings.text import BlockText
+from wordorder.systems.orderers.neural import NeuralOrderer
 from wordorder.systems.saved.folder import Manifest
 from wordorder.systems.saved.networks import load_network, train_network
 
@@ -22,8 +23,8 @@ def train(
     return train_network(build, "pointer", settings, text.counts, text.digest, folder, device)
 
 
-def load(file: Path, manifest: Manifest, device: torch.device) -> PointerModel:
+def load(file: Path, manifest: Manifest, device: torch.device) -> NeuralOrderer:
     def build() -> PointerNetwork:
         return PointerNetwork(len(manifest.counts), PointerSettings(**manifest.settings))
 
-    return PointerModel(load_network(file, build, device), manifest.counts)
+    return NeuralOrderer(PointerModel(load_network(file, build, device), manifest.counts))

@@ -13,6 +13,7 @@ from wordorder.lm.transformer.seq2seq_settings import Seq2SeqSettings
 from wordorder.lm.transformer.seq2seq_text import BagText
 from wordorder.lm.transformer.seq2seq_training import Seq2SeqObjective
 from wordorder.systems.orderers.pretrained import TransformerOrderer
+from wordorder.systems.saved.folder import Manifest
 from wordorder.systems.saved.networks import load_network, train_network
 from wordorder.text.bags import Bag
 from wordorder.training.weights import load_tensors
@@ -38,7 +39,7 @@ def train(
     return train_network(build, "seq2seq", settings, {}, digest, folder, device, notes)
 
 
-def load(file: Path, device: torch.device) -> TransformerOrderer:
+def load(file: Path, manifest: Manifest, device: torch.device) -> TransformerOrderer:
     notes = load_tensors(file)[1]
     network = load_network(file, lambda: hub.empty_bart(notes["config"]), device)
     return TransformerOrderer(Seq2SeqModel(network, _text(network, Pieces(notes["tokenizer"]))))

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -23,6 +22,7 @@ from wordorder.systems.orderers.threads import on_threads
 from wordorder.systems.saved.folder import Manifest, check_destination, check_digest, save_model
 from wordorder.text.bags import Bag
 from wordorder.text.files import replacing
+from wordorder.text.keys import parameters_of
 from wordorder.text.vocabulary import Vocabulary
 
 
@@ -69,7 +69,9 @@ def train(
         with replacing(path) as scratch:
             scratch.write_bytes(save(arrays, {"notes": json.dumps(notes)}))
 
-    save_model(folder, "syntax", asdict(settings), dict(linearizer.words), ".safetensors", write)
+    save_model(
+        folder, "syntax", parameters_of(settings), dict(linearizer.words), ".safetensors", write
+    )
     return {
         "trees": len(trees),
         "repaired": sum(new != old for new, old in zip(usable, trees, strict=True)),

@@ -1,0 +1,55 @@
+"""Pretrained models: on the newspaper, on fiction, and combined."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from wordorder.corpora.corpus import TASKS
+from wordorder.experiments.report.display import Table
+from wordorder.experiments.report.tables import bleu_cell, recorded
+from wordorder.experiments.runs.combination import WEIGHTS, Combination
+from wordorder.experiments.runs.data import FICTION, TASK_NAMES
+from wordorder.experiments.runs.experiment import Experiment
+from wordorder.experiments.runs.models import BART, GPT2, SMOLLM2
+from wordorder.experiments.runs.scores import Score
+from wordorder.experiments.runs.systems import System, default_search
+from wordorder.metrics.bleu import bleu_of
+from wordorder.metrics.intervals import estimate
+
+PRETRAINED = [default_search(GPT2, 8), default_search(SMOLLM2, 8)]
+SEQ2SEQ = System(BART(), 8, paper=False, whole_beam=True)
+COMBINED = replace(SEQ2SEQ, reranked_by=GPT2)
+
+
+def fiction_table(experiment: Experiment, systems: Sequence[System]) -> Table:
+    """BLEU on the newspaper beside BLEU on fiction."""
+    sample, splits = experiment.sample, ("test", FICTION)
+    return recorded(
+        sample,
+        f"BLEU for Words on {' and on '.join(map(sample.describe, splits))}, over 95% bootstrap "
+        "intervals.",
+        ["Model", "News", "Fiction"],
+        lambda: {
+            (system.name,): [bleu_cell(sample, "genres", system, "words", s) for s in splits]
+            for system in systems
+        },
+    )
+
+
+def weight_table(experiment: Experiment, system: System) -> Table:
+    """What each weight of the reranking model gives on validation."""
+    sample = experiment.sample
+
+    def cell(task: str, weight: float) -> Score:
+        value = None
+        if system.reranked_by and sample.runs(system):
+            combination = Combination(sample.decoder, system, system.reranked_by, task)
+            value = estimate(bleu_of, combination.tuning_statistics(weight)).value
+        name = f"{system.name}, weight {weight:g}"
+        return sample.score("weights", name, task, "valid", "bleu", value)
+
+    return recorded(
+        sample,
+        f"BLEU of {system.name} on {sample.describe('valid')}. The weight goes across.",
+        ["Task", *(f"{weight:g}" for weight in WEIGHTS)],
+        lambda: {(TASK_NAMES[task],): [cell(task, w) for w in WEIGHTS] for task in TASKS},
+    )

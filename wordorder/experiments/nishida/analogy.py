@@ -1,0 +1,98 @@
+"""Table 2: the analogy questions, in all and by type."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import chain
+
+from wordorder.embeddings.evaluation.analogy import Tally, tallies
+from wordorder.experiments.nishida.accuracy import outcomes, questions
+from wordorder.experiments.nishida.evidence import beat, vector_data
+from wordorder.experiments.nishida.methods import (
+    BASELINES,
+    POINTER,
+    RANDOM,
+    TRAINED,
+    UNRETROFITTED,
+    Method,
+)
+from wordorder.experiments.nishida.study import NOT_RUN, VectorStudy, needs_vectors
+from wordorder.experiments.nishida.tables import describe_vectors, papers_table, vector_cell
+from wordorder.experiments.report.claims import UNTESTED, Claim, Evidence, at_least
+from wordorder.experiments.report.display import Table
+from wordorder.experiments.report.tables import recorded
+from wordorder.experiments.runs.scores import Score
+
+#: How many types of question the paper says that it wins.
+WON = {"syntactic": 4, "semantic": 3}
+
+
+def analogy_table(study: VectorStudy, methods: Sequence[Method] = (*TRAINED, RANDOM)) -> Table:
+    """Nishida and Nakayama's Table 2: each method's accuracy on the analogy questions."""
+    return papers_table(study, 2, "analogy", methods, "with vectors from Wikipedia")
+
+
+def question_types(study: VectorStudy) -> dict[str, dict[Method, Tally]]:
+    """Each trained method's tally over all seeds, for each type of question and the total."""
+    asked = questions() * len(study.seeds)
+    each = {
+        method: tallies(asked, [*chain(*(outcomes(study, method, s) for s in study.seeds))])
+        for method in TRAINED
+    }
+    return {name: {method: each[method][name] for method in TRAINED} for name in each[TRAINED[0]]}
+
+
+def types_won(study: VectorStudy) -> dict[str, int]:
+    """How many types of question Pointer answers better than every baseline, by any margin."""
+    won = [
+        name.startswith("gram")
+        for name, each in question_types(study).items()
+        if name != "total" and all(each[POINTER].correct > each[m].correct for m in BASELINES)
+    ]
+    return {"syntactic": won.count(True), "semantic": won.count(False)}
+
+
+@needs_vectors
+def analogy_types_table(study: VectorStudy) -> Table:
+    """Each method's accuracy on each type of analogy question."""
+
+    def row(name: str, results: Mapping[Method, Tally]) -> list[Score | None]:
+        shared, table = results[TRAINED[0]], f"analogy-{name}"
+        cells = [
+            vector_cell(study, table, "", "answerable", shared.answerable // len(study.seeds)),
+            vector_cell(study, table, "", "coverage", shared.coverage),
+            *(
+                vector_cell(study, table, method.name, "analogy", tally.accuracy)
+                for method, tally in results.items()
+                if tally.accuracy is not None
+            ),
+        ]
+        count = shared.questions // len(study.seeds)
+        blanks = [None] * (2 + len(results) - len(cells))
+        return [*(cell._replace(sentences=count) for cell in cells), *blanks]
+
+    return recorded(
+        study.experiment,
+        f"Accuracy (%) by type of question. {describe_vectors(study, ['analogy'])} Coverage is "
+        "those questions' share of all. Types named gram are syntactic, and the others semantic.",
+        ["Type", "Questions", "Coverage (%)", *(method.name for method in TRAINED)],
+        lambda: {(name,): row(name, results) for name, results in question_types(study).items()},
+    )
+
+
+def claims(study: VectorStudy) -> list[Claim]:
+    beats = partial(beat, study, "analogy", [POINTER])
+    return [
+        Claim("N4", "Analogies are better with retrofitting", "analogy", beats([UNRETROFITTED])),
+        Claim("N5", "The method has the best analogy total", "analogy", beats(BASELINES)),
+        Claim("N6", "It wins half of the types of question", "analogy", _types_won(study)),
+    ]
+
+
+def _types_won(study: VectorStudy) -> list[Evidence]:
+    what = "Types of question on which Pointer leads every baseline"
+    if not study.runs:
+        return [Evidence(what, NOT_RUN, UNTESTED, "types")]
+    return [
+        at_least(f"{what}: {kind}", vector_data(study), won, WON[kind])
+        for kind, won in types_won(study).items()
+    ]

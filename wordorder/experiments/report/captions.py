@@ -1,0 +1,33 @@
+"""What a caption must say of the systems and the data behind it."""
+
+from collections.abc import Iterable, Sequence
+
+from wordorder.experiments.runs.experiment import Experiment
+from wordorder.experiments.runs.systems import System
+
+PTB = "Figures marked PTB are those of Schmaltz et al. on the Penn Treebank."
+TINY = "These models are tiny and barely trained: no test of the papers."
+
+
+def bleu_caption(experiment: Experiment, split: str, systems: Sequence[System], paper: bool) -> str:
+    caption = f"BLEU on {experiment.describe(split)}, over a 95% bootstrap interval."
+    return " ".join([caption, *[PTB] * paper, stand_ins(experiment, systems)])
+
+
+def stand_ins(experiment: Experiment, systems: Iterable[System]) -> str:
+    """What a caption must say about the programs and the data behind these systems."""
+    names, remarks = " ".join(system.name for system in systems), []
+    if "ZGen" in names:
+        why_not = "ZGen is not run, as this corpus has no dependency trees."
+        remarks += ["ZGen is our re-implementation." if experiment.corpus.syntax else why_not]
+    if "+GW" in names:
+        remarks += [experiment.extra_text.description]
+    return " ".join(remarks)
+
+
+def on_sample(experiment: Experiment) -> str:
+    return ", on a sample" * bool(experiment.profile.sentences)
+
+
+def if_tiny(experiment: Experiment) -> str:
+    return f"{TINY} " * experiment.profile.is_tiny

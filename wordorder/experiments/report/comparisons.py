@@ -1,0 +1,37 @@
+"""The comparisons of BLEU that claims are made of."""
+
+from collections.abc import Sequence
+
+from wordorder.corpora.corpus import TASKS
+from wordorder.experiments.report.claims import Evidence, above_zero, papers_gap
+from wordorder.experiments.runs.data import TASK_NAMES
+from wordorder.experiments.runs.experiment import Experiment
+from wordorder.experiments.runs.models import LSTM, NGram, ZGen
+from wordorder.experiments.runs.systems import System
+
+NGRAM, NEURAL, RIVAL = System(NGram()), System(LSTM()), System(ZGen())
+BOTH, WORDS, PHRASES = (NGRAM, NEURAL), ["words"], ["bnps"]
+#: Where the paper shows each split.
+TABLES = {"test": "schmaltz-1", "valid": "schmaltz-2"}
+
+
+def leads(
+    experiment: Experiment, first: System, second: System, split: str, tasks: Sequence[str] = TASKS
+) -> list[Evidence]:
+    return [
+        above_zero(
+            versus(first, second, task),
+            experiment.describe(split),
+            experiment.gap(first, second, task, split),
+            papers_gap(TABLES[split], first.name, second.name, task, split, "bleu"),
+        )
+        for task in tasks
+    ]
+
+
+def versus(first: System, second: System, task: str) -> str:
+    return f"{first.name} − {second.name}, {TASK_NAMES[task]}"
+
+
+def beside_rival(experiment: Experiment, system: System) -> bool:
+    return experiment.runs(system) and experiment.runs(RIVAL)

@@ -1,0 +1,104 @@
+"""The book's models, by name. Some come with the package, and the rest are built on first use."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tabulate import tabulate
+
+from wordorder.corpora.open_wsj import OPEN_WSJ
+from wordorder.errors import ModelError
+from wordorder.syntax.settings import SyntaxSettings
+from wordorder.systems.kinds import KINDS
+from wordorder.systems.record import models_folder
+from wordorder.systems.saved.folder import check_digest, read_manifest
+from wordorder.text.files import FilePath, cached_folder
+from wordorder.text.progress import announce, duration
+
+INDEX, FORMAT = "index.json", 1
+RESTORE = "restore it with `git checkout -- models`, or install wordorder again"
+
+
+@dataclass(frozen=True)
+class Named:
+    """An entry of ``models/index.json``, which ``make publish`` writes."""
+
+    kind: str
+    task: str
+    settings: dict[str, Any]
+    extra_text: bool
+    is_shipped: bool
+    key: str  # of its recipe, and so of its results
+    file: str  # the weights that gave them
+    size: str
+    seconds: float  # that training took
+    row: str  # of the book
+    bleu: float  # on the test split
+
+
+def named_models() -> dict[str, Named]:
+    path = models_folder() / INDEX
+    try:
+        index = json.loads(path.read_bytes())
+        if index["format"] > FORMAT:
+            raise ModelError("this list of models is from a newer wordorder: upgrade it", path)
+        return {name: Named(**entry) for name, entry in index["models"].items()}
+    except FileNotFoundError:
+        return {}
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise ModelError(f"this list of models is damaged; {RESTORE}", path) from None
+
+
+def listing(models: Mapping[str, Named], form: str = "simple") -> str:
+    def row(name: str, named: Named) -> list[str]:
+        task = {"words": "words", "bnps": "marked phrases"}[named.task]
+        needs = ["PyTorch"] * KINDS[named.kind].is_network
+        needs += [f"building once, in {duration(named.seconds)}"] * (not named.is_shipped)
+        return [name, task, named.row, f"{named.bleu:.1f}", named.size, ", ".join(needs)]
+
+    rows = [row(*each) for each in models.items()]
+    headings = ["Name", "Orders", "Row of the book", "Test BLEU", "Size", "Needs"]
+    return tabulate(rows, headings, form, disable_numparse=True)
+
+
+def path_of(model: FilePath) -> Path:
+    """The path itself if it exists, and else the folder of the book's model of that name."""
+    if not isinstance(model, str) or Path(model).exists() or model not in named_models():
+        return Path(model)
+    named = named_models()[model]
+    if named.is_shipped:
+        return shipped_folder(model)
+    return cached_folder(f"models/{named.key}", partial(_build, model, named), _is_whole)
+
+
+def shipped_folder(name: str) -> Path:
+    folder = models_folder() / name
+    if not _is_whole(folder, named_models()[name].file):
+        raise ModelError(f"the model {name} is missing or damaged; {RESTORE}", folder)
+    return folder
+
+
+def _is_whole(folder: Path, file: str = "") -> bool:
+    try:
+        manifest = read_manifest(folder)
+        check_digest(folder / manifest.file)
+    except (ModelError, OSError):
+        return False
+    return file in ("", manifest.file)
+
+
+def _build(name: str, named: Named, folder: Path) -> None:
+    from wordorder.corpora.extra_text import ExtraText
+    from wordorder.syntax.parsing import Parsing
+    from wordorder.systems.saved import ngram, syntax
+
+    announce(f"Building the model {name}, once", named.seconds)
+    if named.kind == "ngram":
+        ngram.train(OPEN_WSJ.training_text(named.task), folder, **named.settings)
+    else:
+        extra = ExtraText(OPEN_WSJ).tokens("words") if named.extra_text else []
+        trees = Parsing(OPEN_WSJ).training_trees(named.task)
+        syntax.train(trees, folder, SyntaxSettings(**named.settings), extra)
