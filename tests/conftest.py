@@ -13,6 +13,7 @@ from hypothesis import HealthCheck, settings
 import wordorder
 from wordorder.cli import main
 from wordorder.corpora.nltk_data import PACKAGES, read_package
+from wordorder.experiments.runs import ledger
 from wordorder.text.files import cache_folder
 
 settings.register_profile(
@@ -58,12 +59,31 @@ def open_wsj(raw_data, tmp_path_factory):
 @pytest.fixture
 def clone(raw_data, tmp_path, monkeypatch):
     """A scratch checkout, so that no test writes to the real one."""
-    for folder in ("notebooks", "results"):
+    for folder in ("notebooks", "results", "models"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     shutil.copy(ROOT / "_toc.yml", tmp_path)
     (tmp_path / "wordorder").mkdir()
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+@pytest.fixture
+def own_results(raw_data):
+    """No results in the cache before the test, nor after it."""
+    shutil.rmtree(results := cache_folder() / "results", ignore_errors=True)
+    yield results
+    shutil.rmtree(results, ignore_errors=True)
+
+
+@pytest.fixture
+def no_computing():
+    with ledger.kept(only_reads=True):
+        yield
+
+
+def record_of(clone):
+    files = (file for name in ("results", "models") for file in (clone / name).rglob("*.*"))
+    return {file: file.read_bytes() for file in files}
 
 
 def toy_sentences(count, seed=0, markers=False):

@@ -9,8 +9,7 @@ from contextlib import suppress
 
 import pytest
 from conftest import ROOT
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from test_ngram import ARPA
 from test_own_corpus import CONLLU
 from test_treebank import LOSING

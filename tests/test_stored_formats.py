@@ -9,7 +9,8 @@ from conftest import ROOT
 from test_lstm import fit_scripted
 
 import wordorder
-from wordorder.experiments import scores, store
+from wordorder.experiments.runs import scores, store
+from wordorder.systems.kinds import KINDS
 from wordorder.systems.saved import folder
 from wordorder.training import checkpoint
 
@@ -18,8 +19,8 @@ EXPECTED = json.loads((STORED / "expected.json").read_text())
 
 
 def test_each_current_format_has_an_example():
-    kinds = ("ngram", "lstm", "pointer", "seq2seq", "syntax")
-    assert {f"{kind}-{folder.FORMAT}" for kind in kinds} <= EXPECTED.keys()
+    assert {f"{kind}-{folder.FIRST_FORMAT}" for kind in KINDS} <= EXPECTED.keys()
+    assert f"lstm-{folder.FORMAT}" in EXPECTED
     others = (
         f"checkpoint-{checkpoint.FORMAT}",
         f"result-{store.FORMAT}.json",

@@ -10,7 +10,6 @@ from wordorder.corpora.extra_text import ExtraText
 from wordorder.corpora.reuters import sentences_of
 from wordorder.experiments import LSTM, Data, Experiment, System
 from wordorder.experiments.report.tables import bleu_cell
-from wordorder.experiments.runs.profiles import PROFILES
 from wordorder.text.bags import parse_all, words_of
 from wordorder.text.vocabulary import topped_up
 
@@ -55,7 +54,7 @@ def test_reuters_is_respelt_like_the_treebank():
 @pytest.mark.parametrize("line", ["Zed slept .", "<sonp> Zed <eonp> slept ."])
 def test_the_users_extra_text_comes_before_the_treebank(corpus, tmp_path, line):
     (tmp_path / "extra").write_text(f"{line}\n\n" * 10)
-    extra = ExtraText(corpus, PROFILES["paper"], str(tmp_path / "extra"))
+    extra = ExtraText(corpus, file=str(tmp_path / "extra"))
     for task, first in (("words", "Zed slept ."), ("bnps", "<sonp> Zed <eonp> slept .")):
         text, count = extra.training_text(task)
         assert (count, text.counts()["</s>"]) == (10, 210)
@@ -71,8 +70,7 @@ def test_the_paper_profile_at_toy_size(corpus, tmp_path):
         made = Experiment("paper", data=Data(gigaword=gigaword), device="cpu")
         paper = made.profile.lstm["gw"]
         tiny = replace(paper, architecture=replace(paper.architecture, size=8))
-        made.corpus, made.profile = corpus, replace(made.profile, lstm={"gw": tiny})
-        return made
+        return made.variant(corpus, lstm={"gw": tiny})
 
     system = System(LSTM(extra=True), beam=4)
     assert bleu_cell(experiment(""), "table", system, "bnps", "test").value is None

@@ -109,6 +109,6 @@ def test_the_largest_bag(open_wsj, folders):
 
 
 def test_the_readme_example_is_real(cli, raw_data):
-    readme = (Path(__file__).parents[1] / "README.md").read_text()
+    readme = (Path(__file__).parents[2] / "README.md").read_text()
     bag, printed = re.search(r'echo "(.*)" \| \S*wordorder order\n(.*\n)', readme).groups()
     assert cli("order", stdin=bag).out == printed

@@ -8,6 +8,8 @@ import wordorder
 from wordorder.corpora import languages
 from wordorder.corpora.folder import read_folder
 from wordorder.experiments import Data, Experiment, NGram, System, bleu_table
+from wordorder.experiments.runs import ledger
+from wordorder.experiments.runs.store import Used
 from wordorder.text.bags import line_of
 
 CONLLU = """# text = Der alte Hund ging zum Haus in New York.
@@ -84,11 +86,12 @@ def test_tables_on_a_corpus_without_phrases_leave_the_published_results_alone(cl
     (clone / "ptb/all.txt").write_text("\n".join(toy_sentences(200)))
     before = {file: file.read_bytes() for file in clone.glob("results/**/*.*")}
     experiment = Experiment("open", data=Data(str(clone / "ptb")))
-    table = bleu_table(experiment, "mine", "", [System(NGram())], "test")
+    with ledger.kept() as account:
+        table = bleu_table(experiment, "mine", "", [System(NGram())], "test")
     words, bnps = table.scores
     assert words.value == bnps.value > 50
     assert "all 20 test sentences of own-ptb (it marks no phrases" in table.caption
-    assert experiment.store.writes == 1
+    assert len({used.path for used in account.of_type(Used)}) == 2  # the training, and one order
     assert not experiment.extra_text.available
     assert before == {file: file.read_bytes() for file in clone.glob("results/**/*.*")}
 

@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 import torch
 from conftest import assert_refused, toy_sentences
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from test_batched_search import WORDS, assert_same, item, needs_gpu, problem, without_ties
 
 import wordorder

@@ -6,8 +6,7 @@ import pytest
 from conftest import assert_refused
 from gensim.models import KeyedVectors
 from gensim.test.utils import datapath
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import wordorder
 from wordorder.corpora.tagged import tagging_folds

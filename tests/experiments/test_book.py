@@ -4,10 +4,14 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from conftest import ROOT, assert_refused
+from conftest import ROOT, assert_refused, python_cells, record_of
 
 import wordorder
 from wordorder import experiments
+from wordorder.experiments.runs.scores import read_scores
+from wordorder.experiments.schmaltz.table1 import TABLE_1
+from wordorder.experiments.schmaltz.table2 import TABLE_2
+from wordorder.experiments.schmaltz.table3 import TABLE_3
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 CHAPTERS = [path for path in NOTEBOOKS if path.stem not in ("lab", "your_sentence")]
@@ -21,8 +25,8 @@ def test_a_notebook_is_clean_and_published_as_it_stands(path):
     for node in ast.walk(
         ast.parse("\n".join(cell.source for cell in code if cell.id != "install"))
     ):
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("wordorder"):
-            assert {alias.name for alias in node.names} <= set(experiments.__all__)
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("wordorder.experiments."):
+            assert node.module.endswith(f".{path.stem}") or ".report." in node.module
 
     executed = nbformat.read(ROOT / "book" / "executed" / path.name, 4)
     cells = [cell for cell in executed.cells if "injected-parameters" not in cell.metadata.tags]
@@ -38,23 +42,70 @@ def test_a_chapter_asks_a_question_and_ends_with_a_computed_answer(path):
     assert "?" in cells[0].source
     assert cells[-2].source.startswith("## What we found")
     assert "shows:findings" in cells[-1].metadata.tags
+    # Each figure in the answer must come from the run, and so cannot stand in the cell's code.
+    executed = nbformat.read(ROOT / "book/executed" / path.name, 4).cells[-1]
+    answer = " ".join(output.data["text/plain"] for output in executed.outputs if "data" in output)
+    answer += " ".join(o.data.get("text/markdown", "") for o in executed.outputs if "data" in o)
+    figures = set(re.findall(r"\d+\.\d+|\d+%|(?<=holds )\d+", answer))
+    assert figures
+    assert [
+        f for f in figures if not f.isdigit() and f in re.findall(r"[\d.]+%?", _texts(cells[-1]))
+    ] == []
+
+
+def _texts(cell):
+    """The string literals, without the formats of their fields."""
+    tree = ast.parse(cell.source)
+    formats = {
+        id(n)
+        for f in ast.walk(tree)
+        if getattr(f, "format_spec", None)
+        for n in ast.walk(f.format_spec)
+    }
+    literals = (n for n in ast.walk(tree) if isinstance(n, ast.Constant) and id(n) not in formats)
+    return " ".join(n.value for n in literals if isinstance(n.value, str))
 
 
 def test_the_reference_has_every_public_name():
     page = (ROOT / "book/python.md").read_text()
     assert [name for name in wordorder.__all__ if not re.search(rf":: {name}\b", page)] == []
     public = {name: getattr(experiments, name) for name in experiments.__all__}
-    assert [name for name, thing in public.items() if callable(thing) and not thing.__doc__] == []
+    # A dataclass with no docstring is given its signature as one.
+    docs = {name: thing.__doc__ or f"{name}(" for name, thing in public.items() if callable(thing)}
+    assert [name for name, doc in docs.items() if doc.startswith(f"{name}(")] == []
 
 
-def test_every_notebook_runs_at_the_quick_size(clone, cli):
-    outcome = cli("run", "-p", "beams", "[1, 10]")
+def test_quick_runs_every_notebook_and_gives_the_books_figures(clone, own_results, cli):
+    before, outcome = record_of(clone), cli("run")
     assert outcome.status == 0, outcome.err
-    assert sorted(Path(line).name for line in outcome.out.splitlines()) == [
-        p.name for p in NOTEBOOKS
-    ]
+    executed = list(map(Path, outcome.out.splitlines()))
+    assert sorted(path.name for path in executed) == [path.name for path in NOTEBOOKS]
     assert not (clone / "book").exists()
-    assert "a fixed sample of" in (clone / "_build/quick/book/executed/table2.ipynb").read_text()
+    assert record_of(clone) == before
+    assert not any("came out otherwise" in path.read_text() for path in executed)
+    assert "and checked" in (clone / "_build/quick/book/executed/table2.ipynb").read_text()
+
+    ours, books = own_results / "quick", clone / "results/open"
+    assert (ours / "claims.csv").read_bytes() == (books / "claims.csv").read_bytes()
+    # The page on a system of your own has a table on a sample, which is smaller under quick.
+    scores = [
+        {
+            s
+            for s in read_scores(f / "scores.csv")
+            if s.table != "schmaltz-1-sample" and "(yours)" not in s.system
+        }
+        for f in (ours, books)
+    ]
+    assert scores[0] == scores[1]
+
+
+@pytest.mark.parametrize(
+    ("page", "rows"), [("table1", TABLE_1), ("table2", TABLE_2), ("table3", TABLE_3)]
+)
+def test_a_notebook_spells_out_the_papers_rows(page, rows):
+    (cell,) = (cell for cell in python_cells(page) if cell.source.startswith("rows ="))
+    written = ast.unparse(ast.parse(cell.source).body[0].value)
+    assert eval(written, {name: getattr(experiments, name) for name in experiments.__all__}) == rows
 
 
 def test_run_refuses_what_it_cannot_do(clone, cli):

@@ -42,17 +42,13 @@ def test_timings_and_counts():
     assert [at_least("", "", n, 3).verdict for n in (2, 3)] == ["fails", "holds"]
 
 
-def test_the_published_verdicts_follow_from_the_stored_results(clone, monkeypatch):
-    monkeypatch.delattr("wordorder.experiments.runs.store.Result.of")
-    experiment, file = Experiment("open"), "results/open/claims.csv"
+def test_the_published_verdicts_follow_from_the_stored_results(own_results, no_computing):
+    experiment, file = Experiment("open"), own_results / "open/claims.csv"
     claims = ordering_claims(experiment) + vector_claims(VectorStudy("open"), experiment)
-    (clone / file).unlink()
     record_claims(experiment, claims)
-    assert (clone / file).read_bytes() == (ROOT / file).read_bytes()
+    assert file.read_bytes() == (ROOT / "results/open/claims.csv").read_bytes()
 
-    rows = {
-        row["id"]: row for row in csv.DictReader((clone / file).read_text("utf-8").splitlines())
-    }
+    rows = {row["id"]: row for row in csv.DictReader(file.read_text("utf-8").splitlines())}
     assert list(rows) == [f"S{n}" for n in range(1, 16)] + [f"N{n}" for n in range(1, 10)]
     assert all(row["verdict"] != "not tested" for row in rows.values())
     assert all((ROOT / "notebooks" / f"{claim.chapter}.ipynb").exists() for claim in claims)
@@ -60,7 +56,7 @@ def test_the_published_verdicts_follow_from_the_stored_results(clone, monkeypatc
     stated = {c.id: [e.paper for e in c.evidence] for c in claims}
     assert (stated["S2"][1:], stated["N3"], min(stated["N1"])) == ([11.5, 10.1], [0.03], 0.1)
 
-    scores = read_scores(clone / "results/open/scores.csv")
+    scores = read_scores(ROOT / "results/open/scores.csv")
     table = {(s.system, s.task): s.value for s in scores if s.table == "schmaltz-1"}
     words, bnps = (table["LSTM-64", t] - table["NGram-64", t] for t in ("words", "bnps"))
     assert claims[3].evidence[1].ours == pytest.approx(bnps - words, abs=1e-3)

@@ -1,10 +1,9 @@
-import json
 import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from conftest import ROOT, toy_sentences
+from conftest import ROOT
 
 import wordorder
 from wordorder.experiments import (
@@ -22,101 +21,19 @@ from wordorder.experiments import (
     table_2,
     table_3,
 )
-from wordorder.experiments.book.verify import disagreements
 from wordorder.experiments.report.display import Listing, Table
 from wordorder.experiments.runs.combination import WEIGHTS
-from wordorder.experiments.runs.decoding import PART, decode
 from wordorder.experiments.runs.scores import Score, published, read_scores, record_scores
-from wordorder.experiments.runs.store import Recipe, Result, Store
-from wordorder.experiments.runs.training import Opened
-from wordorder.text.bags import parse_all
-
-
-def test_a_key_depends_on_the_whole_recipe():
-    recipe = Recipe("step", 1, {"a": 1, "b": 2}, ("data",))
-    changes = [{"step": "other"}, {"version": 2}, {"parameters": {"a": 2, "b": 2}}, {"after": ()}]
-    assert len({recipe.key, *(replace(recipe, **change).key for change in changes)}) == 5
-    assert replace(recipe, parameters={"b": 2, "a": 1}).key == recipe.key
-
-
-def test_steps_run_once_unless_recomputed(raw_data):
-    runs = []
-    for recompute in (False, False, True):
-        experiment = Experiment(recompute=recompute)
-        for _ in range(2):
-            experiment.measure(NGram(2), "words", "probe", {}, lambda _: runs.append(recompute))
-    assert runs == [False, True]
-
-
-def test_a_retrained_model_drops_its_earlier_results(tmp_path):
-    store, recipe = Store(tmp_path), Recipe("step", 1, {}, ())
-    store.put("model", recipe, Result.of(lambda: 1, {"model": "first"}))
-    store.drop_other_weights("model", "first")
-    assert store.get("model", recipe).value == 1
-    store.drop_other_weights("model", "second")
-    assert store.get("model", recipe) is None
-
-
-def test_the_published_tables_redraw_without_training(clone, monkeypatch):
-    monkeypatch.delattr("wordorder.experiments.runs.training.TrainedModels.train")
-    before = (clone / "results/open/scores.csv").read_bytes()
-    whole = Experiment("open")
-    cells = [*table_1(whole).scores, *table_2(whole).scores, *table_3(whole).scores]
-    sampled = [*table_1(whole.sample).scores, *table_2(whole.sample).scores]
-    assert (clone / "results/open/scores.csv").read_bytes() == before
-    assert {(cell.split, cell.sentences) for cell in cells} == {("valid", 1013), ("test", 980)}
-    assert {cell.sentences for cell in sampled} == {300}
-    assert sum(bool(published(cell)) for cell in cells) == 18 + 60 + 12
-    assert all(cell.value for cell in sampled)
-    assert all(cell.value or re.match(r"LSTM-\d{3}\+GW", cell.system) for cell in cells)
-
-
-def test_a_sample_of_stored_orders_is_what_ordering_the_sample_gives(clone, tmp_path):
-    stored, fresh = Experiment("open"), Experiment("open")
-    fresh.store = Store(tmp_path / "fresh")
-    decodings = (e.sample.decoding(System(NGram(), 10), "bnps", "valid") for e in (stored, fresh))
-    assert next(decodings).value == next(decodings).value
-
-
-def test_a_stopped_decoding_resumes(toy):
-    class Failing:
-        asked = 0
-
-        def order(self, bags, options):
-            self.asked += 1
-            if self.asked == 3:
-                raise KeyboardInterrupt
-            return toy.order(bags, options)
-
-    bags, options = parse_all(toy_sentences(7)), wordorder.Options(beam=PART // 2)
-    opened, recipe = Opened(Failing(), {}, None), Recipe("stopped", 1, {}, ())
-    with pytest.raises(KeyboardInterrupt):
-        decode(opened, bags, options, recipe)
-    orders = decode(opened, bags, options, recipe).value["orders"]
-    assert orders == [result.indices for result in wordorder.order_many(bags, toy, options.beam)]
-    assert opened.orderer.asked == 4 + 1
 
 
 def test_less_data_changes_only_the_training_split(raw_data):
-    whole = Experiment()
+    whole = Experiment("tiny")
     small = whole.with_less_data(240)
     assert small.corpus.sentences("train", "bnps") == whole.corpus.sentences("train", "bnps")[:240]
     assert small.sentences("test", "bnps", "shuffled") == whole.sentences(
         "test", "bnps", "shuffled"
     )
     assert len(small.parsing.training_trees("bnps")) == len(small.parsing.gold) == 240
-
-
-def test_verify_notices_an_altered_result(clone, tmp_path_factory):
-    stored, fresh = Experiment("open"), Experiment("open")
-    fresh.store = Store(tmp_path_factory.mktemp("fresh"))
-    assert list(disagreements(stored, fresh)) == []
-    for path in clone.glob("results/open/ngram-words-*/order-test-512-*"):
-        result = json.loads(path.read_text())
-        result["value"]["orders"] = list(map(sorted, result["value"]["orders"]))
-        path.write_text(json.dumps(result))
-    (problem,) = disagreements(stored, fresh)
-    assert problem.startswith("NGram-512, words")
 
 
 def test_the_readme_quotes_the_published_scores():
@@ -164,7 +81,7 @@ def test_beams_however_papermill_passes_them(beams):
 
 @pytest.mark.filterwarnings("ignore::wordorder.WordOrderWarning")
 def test_a_combination_is_the_reranker_at_the_weight_that_validation_prefers(raw_data):
-    experiment, task = Experiment(), "words"
+    experiment, task = Experiment("tiny"), "words"
     system = System(NGram(2), 5, paper=False, whole_beam=True, reranked_by=NGram(3))
     first, second = (experiment.model(model, task) for model in (NGram(2), NGram(3)))
 
@@ -186,8 +103,7 @@ def test_a_model_for_both_tasks_keeps_their_results_apart():
     assert next(steps).key != next(steps).key
 
 
-def test_the_later_chapters_redraw_without_a_model(clone, monkeypatch):
-    monkeypatch.delattr("wordorder.experiments.runs.training.TrainedModels.open")
+def test_the_later_chapters_redraw_without_a_model(raw_data, no_computing):
     experiment = Experiment("open")
     for task in ("words", "bnps"):
         assert leaderboard(experiment, task).scores
@@ -219,3 +135,24 @@ def test_the_text_box_orders_ordinary_text_and_keeps_it_as_text(toy_folder):
         words.value = typed
         button.click()
         assert shown in result.value
+
+
+def test_the_published_tables_are_whole(own_results, no_computing):
+    whole = Experiment("open")
+    cells = [*table_1(whole).scores, *table_2(whole).scores, *table_3(whole).scores]
+    sampled = [*table_1(whole.sample).scores, *table_2(whole.sample).scores]
+    assert {(cell.split, cell.sentences) for cell in cells} == {("valid", 1013), ("test", 980)}
+    assert {cell.sentences for cell in sampled} == {300}
+    assert sum(bool(published(cell)) for cell in cells) == 18 + 60 + 12
+    assert all(cell.value for cell in sampled)
+    assert all(cell.value or re.match(r"LSTM-\d{3}\+GW", cell.system) for cell in cells)
+
+
+def test_a_timing_includes_any_reranker(raw_data, monkeypatch):
+    experiment, asked = Experiment("tiny"), []
+    system = System(NGram(2), 3, paper=False, whole_beam=True, reranked_by=NGram(3))
+    second = experiment.decoder.open(NGram(3), "words", "cpu").subject
+    monkeypatch.setattr(second, "score", lambda beam: asked.append(beam) or [0] * len(beam))
+    experiment.cpu_timing(replace(system, reranked_by=None), "words")
+    assert not asked
+    assert experiment.cpu_timing(system, "words").value == len(asked)

@@ -7,10 +7,20 @@ import pytest
 from conftest import ROOT
 
 import wordorder
-from wordorder.experiments import step_through
+from wordorder.experiments import (
+    Experiment,
+    Languages,
+    NGram,
+    System,
+    ZGen,
+    plot_gain_by_freedom,
+    show_findings,
+    step_through,
+)
+from wordorder.experiments.beyond.leaderboard import LEADERBOARD
+from wordorder.experiments.report.claims import Claim, above_zero
 from wordorder.experiments.report.figures import LOOKS, as_csv
 from wordorder.experiments.runs.scores import read_scores
-from wordorder.experiments.runs.systems import LEADERBOARD
 from wordorder.experiments.schmaltz.figure1 import OWN_COLOURS
 
 
@@ -52,3 +62,12 @@ def test_the_step_through_keeps_the_best_and_ends_where_the_search_does(toy, bag
 def test_the_step_through_shows_markup_as_text(toy):
     html = step_through("the dog saw <b> .", toy)._repr_html_()
     assert "&lt;b&gt;" in html and "<b>" not in html
+
+
+def test_figures_of_several_panels_can_have_one(raw_data, capsys):
+    claim = Claim("S1", "It helps", "table1", [above_zero("", "", wordorder.Estimate(2, 1, 3))])
+    show_findings({"A paper": [claim]}, "")
+    strongest = System(ZGen(pos=True, lm=True, shared=True))
+    plot_gain_by_freedom(Languages(Experiment("open")), strongest, [System(NGram())])
+    shown = capsys.readouterr().out
+    assert "A paper: holds 1." in shown and "minus each language model" in shown

@@ -19,39 +19,35 @@ from wordorder.experiments import (
     VectorStudy,
     analogy_table,
     describe_claim,
+    neighbour_table,
     tagging_table,
-    vector_text,
     with_penalty,
 )
+from wordorder.experiments.nishida import text as vector_text
 from wordorder.experiments.nishida.accuracy import accuracy, outcomes, questions, statistics
 from wordorder.experiments.report.display import Table
 from wordorder.experiments.runs.profiles import PROFILES
 from wordorder.experiments.runs.scores import Score, published
-from wordorder.experiments.runs.store import Store
 from wordorder.metrics.intervals import Difference, difference, estimate, percentage
 from wordorder.text.files import cache_folder
 
 
 @pytest.fixture
-def study(raw_data, tmp_path):
-    made = VectorStudy()
-    made.store = Store(tmp_path / "results")
-    return made
+def study(own_results):
+    return VectorStudy("tiny")
 
 
-def test_the_published_tables_are_whole_and_redraw_without_training(clone, monkeypatch):
-    monkeypatch.delattr("wordorder.experiments.nishida.study.learn")
-    before, study = (clone / "results/open/scores.csv").read_bytes(), VectorStudy("open")
+def test_the_published_tables_are_whole(raw_data, no_computing):
+    study = VectorStudy("open")
     for table, cells in ((tagging_table(study), 7), (analogy_table(study), 6)):
         assert sum(bool(published(cell)) for cell in table.scores) == cells
         *trained, floor = (row[0] for row in table.rows.values())
         assert floor.system == RANDOM.name
         assert all(cell.value > floor.value for cell in trained)
-    assert (clone / "results/open/scores.csv").read_bytes() == before
 
 
 def test_the_studys_figures_are_those_of_the_public_functions(study):
-    vectors = study.vectors(study._trained(SGNS, 0)[0])
+    vectors = study.vectors(study._open(SGNS, 0).subject)
     total = wordorder.evaluate_analogy(vectors)["total"]
     assert statistics(study, SGNS, "analogy").sum(axis=(0, 1)).tolist() == [
         total.correct,
@@ -65,37 +61,9 @@ def test_the_studys_figures_are_those_of_the_public_functions(study):
 def test_the_pointer_network_starts_from_the_tables_sgns_vectors(study):
     frozen = replace(study.settings(POINTER).schedule, rate=1e-12)
     method = replace(POINTER, changes={"schedule": frozen})
-    ours, theirs = (study.smaller._trained(m, 0)[0]["embedding"] for m in (method, SGNS))
+    ours, theirs = (study.smaller._open(m, 0).subject["embedding"] for m in (method, SGNS))
     assert np.allclose(ours, theirs, atol=1e-6)
     assert study.recipe(with_penalty(1), 0) == study.recipe(POINTER, 0)
-
-
-def test_retrained_vectors_drop_their_earlier_results(study, monkeypatch):
-    def total(step):
-        return study.measure(SGNS, 0, step, {}, lambda weights: float(weights["embedding"].sum()))
-
-    before = total("first")
-    shutil.rmtree(folder := cache_folder() / "models" / study.recipe(SGNS, 0).key)
-    monkeypatch.setattr(
-        "wordorder.embeddings.baselines.sgns.train", lambda *_: np.ones((2, 2), np.float32)
-    )
-    assert total("first") == before != 4
-    assert total("second") == total("first") == 4
-    shutil.rmtree(folder)
-
-
-def test_retrained_sgns_vectors_drop_what_started_from_them(study, monkeypatch):
-    def learn(text, settings, checkpoint, device, start):
-        return Learned({"embedding": np.full(1, next(luck)) if start is None else start + 10}, [])
-
-    def value(method, step="value"):
-        return study.measure(method, 7, step, {}, lambda weights: weights["embedding"].item())
-
-    luck = iter([1, 2])
-    monkeypatch.setattr("wordorder.experiments.nishida.study.learn", learn)
-    assert (value(SGNS), value(POINTER)) == (1, 11)
-    shutil.rmtree(cache_folder() / "models" / study.recipe(SGNS, 7).key)
-    assert (value(SGNS, "another"), value(POINTER)) == (2, 12)
 
 
 def test_no_sentence_of_the_tagging_test_is_learned_from(raw_data, monkeypatch):
@@ -146,3 +114,29 @@ def test_tagging_shows_hundredths_and_labels_the_papers_figure():
     cell = Score("nishida-1", "SSG", "", "nltk-treebank", "test", 1, "pos", 93, 92.514, 93.5)
     html = Table("", ["", ""], {("SSG",): [cell]})._repr_html_()
     assert all(text in html for text in ("93.00", "92.51 to 93.50", "Paper 96.94"))
+
+
+def test_retrained_sgns_vectors_replace_their_results_and_what_started_from_them(
+    study, monkeypatch
+):
+    def learn(text, settings, checkpoint, device, start):
+        return Learned({"embedding": np.full(1, next(luck)) if start is None else start + 10}, [])
+
+    def value(method, step="value"):
+        return study.measure(method, 7, step, {}, lambda weights: weights["embedding"].item())
+
+    luck = iter([1, 2])
+    monkeypatch.setattr("wordorder.experiments.nishida.study.learn", learn)
+    assert (value(SGNS), value(POINTER)) == (1, 11)
+    shutil.rmtree(cache_folder() / "models" / study.recipe(SGNS, 7).key)
+    assert (value(SGNS), value(SGNS, "another"), value(SGNS), value(POINTER)) == (1, 2, 2, 12)
+    assert study.training(POINTER, 7).weights.keys() == {
+        study.recipe(m, 7).key for m in (SGNS, POINTER)
+    }
+
+
+def test_under_quick_tiny_vectors_answer_what_the_record_cannot(own_results):
+    published = ["ate", "walking", "quickly", "larger", "children", "france", "tuesday", "his"]
+    for words, is_tiny in ((published, False), (["war"], True)):
+        table = neighbour_table(VectorStudy(), [SGNS], words)
+        assert table.caption.startswith("These models are tiny") == is_tiny

@@ -10,7 +10,7 @@ import time
 import numpy as np
 import pytest
 import torch
-from conftest import assert_refused, toy_sentences
+from conftest import ROOT, assert_refused, toy_sentences
 
 import wordorder
 from wordorder.lm.lstm.settings import PAPER, LSTMSettings
@@ -21,6 +21,7 @@ from wordorder.training import loop
 from wordorder.training.checkpoint import Run
 from wordorder.training.devices import choose_device
 from wordorder.training.schedule import Schedule
+from wordorder.training.weights import expanded, rounded
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
 TEXT = toy_sentences(1500)
@@ -255,7 +256,7 @@ def test_the_validation_loss_is_that_of_the_saved_model(tmp_path, caplog):
 def test_a_run_begun_on_a_gpu_resumes_and_loads_anywhere(tmp_path, monkeypatch, paper):
     options = {**SMALL, "device": "cuda", "paper": paper}
     with monkeypatch.context() as patch:
-        patch.setattr("wordorder.systems.saved.lstm.save_model", lambda *_: 1 / 0)
+        patch.setattr("wordorder.systems.saved.networks.save_model", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             wordorder.train_lstm(TEXT, tmp_path, **options)
     wordorder.train_lstm(TEXT, tmp_path, **options)
@@ -269,3 +270,22 @@ def test_kernel_caches_are_capped_unless_the_user_chose(monkeypatch):
     choose_device("cpu")
     assert os.environ["ONEDNN_PRIMITIVE_CACHE_CAPACITY"] == "16"
     assert os.environ["LRU_CACHE_CAPACITY"] == "500"
+
+
+def test_a_model_can_be_like_another_and_rounded_and_read_extra_text(tmp_path):
+    extra = ["a gnu yawned ."] * 20 + ["a yak yawned ."]
+    options = {"like": ROOT / "tests/stored/lstm-2", "extra_text": extra, "valid": TEXT[:20]}
+    wordorder.train_lstm(TEXT, tmp_path, epochs=2, device="cpu", **options)
+    manifest = json.loads((tmp_path / "model.json").read_text())
+    assert (manifest["format"], manifest["settings"]["architecture"]["size"]) == (2, 4)
+    assert (manifest["counts"]["gnu"], manifest["counts"]["yak"]) == (20, 1)
+    with pytest.raises(wordorder.ModelError, match="settings of an LSTM"):
+        wordorder.train_lstm(TEXT, tmp_path, like=ROOT / "tests/stored/ngram-1")
+
+
+def test_rounding_moves_no_weight_by_more_than_half_its_rows_step():
+    W = torch.randn(5, 40) * torch.tensor([0, 1e-3, 1, 10, 1e3])[:, None]
+    stored = rounded({"W": W, "b": W[2]})
+    back = expanded(stored)
+    assert stored["W"].dtype == torch.int8 and torch.equal(back["b"], W[2])
+    assert ((back["W"] - W).abs() <= W.abs().amax(dim=1, keepdim=True) / 253).all()

@@ -10,15 +10,14 @@ from pathlib import Path
 
 import pytest
 from conftest import assert_refused, toy_sentences, train_quietly
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import wordorder
 from wordorder.lm.ngram.kneser_ney import unigram_log_probs
 from wordorder.text.files import cache_folder
 
 pytestmark = pytest.mark.filterwarnings("ignore:most words")
-STORED = Path(__file__).parent / "stored"
+STORED = Path(__file__).parents[1] / "stored"
 SENTENCES = [*toy_sentences(20, seed=1), "dog the zebra . ate", ""]
 ARPA = """\\data\\
 ngram 1=5

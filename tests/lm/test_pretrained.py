@@ -12,8 +12,7 @@ import pytest
 import tiny_transformers
 import torch
 from conftest import assert_refused, toy_sentences
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from test_batched_search import needs_gpu
 from transformers import AutoModelForCausalLM, AutoTokenizer
 

@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 import torch
 from conftest import toy_sentences
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import wordorder
 from wordorder.lm import products
@@ -170,8 +169,11 @@ def test_a_gpu_finds_the_same_orders_up_to_ties(dtype):
 
 
 @pytest.mark.parametrize("rows", [3, 500])
-def test_large_and_small_products_equal_numpys(rows, monkeypatch):
-    monkeypatch.setattr(products, "_onednn_is_faster", lambda: products.HAS_ONEDNN)
+@pytest.mark.parametrize("onednn", [False, products.HAS_ONEDNN])
+def test_large_and_small_products_equal_numpys(rows, onednn, monkeypatch):
+    monkeypatch.setattr(products, "_is_intel", lambda: False)
+    monkeypatch.setattr(products, "_onednn_is_faster", lambda: onednn)
+    monkeypatch.setattr(products, "BLOCK", 300)
     x, W, b = torch.randn(rows, 600)[:, 300:], torch.randn(800, 300), torch.randn(800)
     expected = x.double().numpy() @ W.double().numpy().T
     assert (len(x) * W.numel() > products.MULTIPLICATIONS) == (rows == 500)

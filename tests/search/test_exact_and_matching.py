@@ -3,8 +3,7 @@ import itertools
 import numpy as np
 import pytest
 from conftest import assert_refused
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from scipy.optimize import linear_sum_assignment
 from test_batched_search import MODELS
 from test_search import item, problem

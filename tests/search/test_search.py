@@ -5,8 +5,7 @@ import random
 import numpy as np
 import pytest
 from conftest import toy_sentences
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import wordorder
 from wordorder.search import compiled, reference

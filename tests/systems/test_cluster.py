@@ -189,7 +189,7 @@ def test_a_stopped_job_resumes(cluster, cli, text, toy_folder, monkeypatch):
 
 def test_notebooks_run_on_workers_and_send_their_shards_back_there(cluster, clone, cli):
     code = """from wordorder.experiments import Experiment, NGram, System
-print(Experiment().decoding(System(NGram(2), 3), "words", "valid").value)"""
+print(Experiment("tiny").decoding(System(NGram(2), 3), "words", "valid").value)"""
     notebook = nbformat.read(ROOT / "notebooks" / "data.ipynb", 4)
     for name, source in {"one": code, "two": code, "bad": "1 / 0"}.items():
         notebook.cells = [nbformat.v4.new_code_cell(source)]
@@ -201,7 +201,7 @@ print(Experiment().decoding(System(NGram(2), 3), "words", "valid").value)"""
 
     from wordorder.experiments import Experiment, NGram, System
 
-    here = Experiment(recompute=True).decoding(System(NGram(2), 3), "words", "valid").value
+    here = Experiment("tiny", recompute=True).decoding(System(NGram(2), 3), "words", "valid").value
     for path in outcome.out.splitlines():
         assert nbformat.read(path, 4).cells[0].outputs[0].text == f"{here}\n"
     assert_refused(cli("run", "bad.ipynb", "--scheduler", cluster.address), "bad.ipynb", "ZeroDiv")

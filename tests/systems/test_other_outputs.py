@@ -5,8 +5,7 @@ from pathlib import Path
 
 import pytest
 from conftest import assert_refused, toy_sentences
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import wordorder
 from wordorder.text.escaping import for_latex, for_markdown, for_spreadsheet, from_spreadsheet

@@ -11,9 +11,10 @@ from wordorder.experiments import (
     System,
     bleu_table,
     own_systems,
-    syntax_plots,
     table_1,
 )
+from wordorder.experiments.runs import ledger
+from wordorder.experiments.schmaltz import figure1
 from wordorder.text.bags import words_of
 
 MODULE = """
@@ -160,8 +161,8 @@ def test_own_rows_join_the_published_table_and_are_not_stored(clone, mine, monke
         assert rows["NGram-64 (yours)"][0] < 10
 
     figures = []
-    monkeypatch.setattr(syntax_plots, "show", lambda figure, *_, **__: figures.append(figure))
-    syntax_plots.plot_figure_1b(experiment, own)
+    monkeypatch.setattr(figure1, "show", lambda figure, *_, **__: figures.append(figure))
+    figure1.plot_figure_1b(experiment, own)
     *_, label, _ = figures[0].axes[0].get_legend().get_texts()
     assert (label.get_text(), label.get_parse_math()) == ("_$5 or $6 (yours)", False)
     assert before == {file: file.read_bytes() for file in clone.glob("results/**/*.*")}
@@ -171,3 +172,22 @@ def test_own_rows_join_the_published_table_and_are_not_stored(clone, mine, monke
         bleu_table(experiment, "t", "", own, "test")
     with pytest.raises(wordorder.InputError, match="no such model"):
         own_systems("nowhere/{split}")
+
+
+@pytest.mark.filterwarnings("ignore::wordorder.WordOrderWarning")
+def test_an_own_row_follows_its_content(own_results, tmp_path):
+    experiment = Experiment("open").on_at_most(20)
+    sentences = experiment.corpus.sentences("valid", "words")
+
+    def bleu(place):
+        return experiment.bleu(own_systems(str(place), 4)[0], "words", "valid").value
+
+    file, scores = tmp_path / "valid.txt", []
+    for text in (sentences, [sentence[::-1] for sentence in sentences]):
+        file.write_text("\n".join(" ".join(words_of(sentence)) for sentence in text))
+        wordorder.train_ngram(text, tmp_path / "model", min_count=1)
+        scores.append((bleu(tmp_path / "{split}.txt"), bleu(tmp_path / "model")))
+    assert min(scores[0]) > 40 > max(scores[1])
+    with ledger.kept(only_reads=True):
+        assert bleu(tmp_path / "model") == scores[1][1]
+    assert bleu("ngram") == experiment.bleu(System(NGram(), 4), "words", "valid").value

@@ -3,8 +3,7 @@ import pickle
 
 import pytest
 from conftest import assert_refused, toy_sentences
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import wordorder
 from wordorder.text.bags import line_of

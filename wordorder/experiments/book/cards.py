@@ -150,7 +150,7 @@ def _card(experiment: Experiment, name: str, entry: Named) -> str:
     phrases = " It expects base noun phrases between `<sonp>` and `<eonp>`." * (task == "bnps")
     facts = [
         ["Data", data],
-        ["Recipe", describe_settings(model.settings(experiment, task))],
+        ["Recipe", describe_settings(model.settings(experiment, task), model.extra)],
         ["Training", f"{duration(training.seconds).capitalize()}, on {training.hardware}"],
         ["Size", f"{entry.size}, with each matrix rounded to 8 bits"],
         ["Validation perplexity", f"{after:.2f} as shipped; {before:.2f} before rounding"],

@@ -49,7 +49,7 @@ def describe_claim(gap: Difference, decimals: int = 2) -> str:
     return f"**{verdict}** here: {value} points ({low} to {high})"
 
 
-def describe_settings(settings: LSTMSettings) -> str:
+def describe_settings(settings: LSTMSettings, extra_text: bool = False) -> str:
     """An LSTM's size, dropout and schedule, in words."""
     shape, schedule = settings.architecture, settings.schedule
     dropouts = {
@@ -60,11 +60,14 @@ def describe_settings(settings: LSTMSettings) -> str:
     dropout = ", ".join(f"{p:g} of {what}" for what, p in dropouts.items() if p)
     optimizer = {"adamw": "AdamW", "sgd": "SGD"}[schedule.optimizer]
     last = settings.epochs_without_extra
-    sampled = f"; a sampled softmax{' before those' * bool(last)}"
+    ending = " and ".join(
+        ["the whole softmax"] * bool(settings.sampled_words) + ["the treebank alone"] * extra_text
+    )
+    sampled = f", with a sampled softmax{' until then' * bool(last)}"
     return (
         f"{shape.layers} × {shape.size} units with {'tied' if shape.tied else 'untied'} "
         f"embeddings; {f'dropout of {dropout}' if dropout else 'no dropout'}; {optimizer} at a "
         f"rate of up to {schedule.rate:g}, for {schedule.epochs} epochs"
-        f"{f' (the last {last} on the treebank alone)' * bool(last)}"
+        f"{f', of which the last {last} use {ending}' * bool(last and ending)}"
         f"{sampled * bool(settings.sampled_words)}"
     )

@@ -78,6 +78,7 @@ class Profile:
         return self.training_sentences is not None
 
 
+VARIANTS = "main", "gw", "small", "curve"
 _TINY = LSTMSettings(
     Architecture(64, dropout=0, word_dropout=0, weight_dropout=0),
     Schedule(2, rate=0.02),
@@ -106,15 +107,24 @@ _GW = LSTMSettings(
     _LIGHT_DROPOUT, Schedule(9, rate=0.008), 2000, epochs_without_extra=3, sampled_words=1500
 )
 _OPEN = {
-    "main": LSTMSettings(),
-    "gw": _GW,
+    "main": LSTMSettings(
+        Architecture(dropout=0.5, weight_dropout=0.5),
+        Schedule(32),
+        epochs_without_extra=4,
+        sampled_words=2000,
+        rounded=True,
+    ),
+    "gw": replace(_GW, rounded=True),
+    # The published rows with phrases are of these recipes, whose weights are not shipped.
+    "main-bnps": LSTMSettings(),
+    "gw-bnps": _GW,
     "small": LSTMSettings(replace(_LIGHT_DROPOUT, size=128), Schedule(15, rate=0.02), 2000),
     "curve": LSTMSettings(Architecture(128), Schedule(20, rate=0.01)),
 }
 _TINY_PROFILE = Profile(
     "tiny",
     "open-wsj",
-    dict.fromkeys(_OPEN, _TINY),
+    dict.fromkeys(VARIANTS, _TINY),
     extra_types=3_500,
     vectors=_TINY_VECTORS,
     pointer=PointerSettings(*_TINY_NETWORK, mask_used=True),
@@ -159,12 +169,12 @@ PROFILES = {
         Profile(
             "paper",
             "ptb",
-            dict.fromkeys(_OPEN, PAPER),
+            dict.fromkeys(VARIANTS, PAPER),
             extra_types=25_000,
             vectors=VectorProfile(PAPER_METHODS, types=300_000),
         ),
         replace(
-            _TINY_PROFILE, name="rehearsal", corpus="ptb", lstm=dict.fromkeys(_OPEN, _REHEARSED)
+            _TINY_PROFILE, name="rehearsal", corpus="ptb", lstm=dict.fromkeys(VARIANTS, _REHEARSED)
         ),
         _TINY_PROFILE,
     )

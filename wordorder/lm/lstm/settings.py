@@ -47,7 +47,7 @@ class LSTMSettings:
         steps = saved["schedule"]["steps"]
         schedule = Schedule(**saved["schedule"] | {"steps": steps and tuple(steps)})
         architecture = Architecture(**saved["architecture"])
-        return cls(**saved | {"architecture": architecture, "schedule": schedule})
+        return replace(cls(**saved), architecture=architecture, schedule=schedule)
 
     def for_text_of(self, tokens: int) -> "LSTMSettings":
         return replace(self, batch_tokens=batch_tokens_for(tokens, self.batch_tokens))

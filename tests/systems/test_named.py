@@ -1,0 +1,106 @@
+import math
+import shlex
+from pathlib import Path
+
+import pytest
+from conftest import ROOT, assert_refused, toy_sentences
+
+import wordorder
+from wordorder.cli import main
+from wordorder.corpora.extra_text import ExtraText
+from wordorder.corpora.treebanks.trees import collapsed
+from wordorder.experiments import Experiment
+from wordorder.experiments.book.cards import NAMES, data_command, training_command
+from wordorder.syntax.parsing import Parsing
+from wordorder.systems import named
+from wordorder.systems.named import named_models, path_of
+from wordorder.systems.saved.folder import read_manifest
+
+MODELS = named_models()
+SHIPPED = [name for name, model in MODELS.items() if model.is_shipped]
+
+
+@pytest.mark.parametrize("name", [*SHIPPED, "ngram", "ngram-bnps"])
+def test_a_name_gives_the_published_outputs(raw_data, name):
+    system, task = NAMES[name]
+    sample = Experiment("open").on_at_most(12)
+    found = wordorder.order_many(sample.sentences("test", task, "shuffled"), name, paper=True)
+    published = sample.decoding(system, task, "test").value
+    assert [each.score for each in found] == pytest.approx(published["scores"], abs=0.005)
+    assert (
+        sum(each.indices != order for each, order in zip(found, published["orders"], strict=True))
+        < 2
+    )
+    assert read_manifest(path_of(name)).file == MODELS[name].file
+
+
+def test_the_shipped_models_are_small_and_lose_little_to_rounding(raw_data):
+    assert (
+        sum(f.stat().st_size for name in SHIPPED for f in (ROOT / "models" / name).iterdir()) < 25e6
+    )
+    for name in SHIPPED:
+        system, task = NAMES[name]
+        epochs = Experiment("open").training(system.model, task).value["epochs"]
+        assert math.exp(epochs[-1]["rounded"]) < math.exp(min(e["valid"] for e in epochs)) + 0.3
+
+
+def test_a_path_wins_over_a_name(toy_folder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "lstm").symlink_to(toy_folder)
+    assert wordorder.score("the dog slept .", "lstm") == wordorder.score(
+        "the dog slept .", toy_folder
+    )
+
+
+def test_a_bad_name_or_file_gets_one_line_with_the_remedy(clone, cli):
+    assert_refused(cli("order", "-m", "lsmt", stdin="a"), "lsmt", "wordorder models")
+    weights = clone / "models/lstm" / MODELS["lstm"].file
+    weights.write_bytes(weights.read_bytes()[:-1])
+    assert_refused(cli("order", "-m", "lstm", stdin="a"), "damaged", "git checkout")
+    weights.unlink()
+    assert_refused(cli("score", "-m", "lstm", stdin="a"), "missing", "git checkout")
+
+
+def test_the_list_has_every_model_with_its_score(cli):
+    lines = {line.split()[0]: line for line in cli("models").out.splitlines()}
+    assert all(f"{model.bleu:.1f}" in lines[name] for name, model in MODELS.items())
+    assert "MB" in lines["lstm"] and "minutes" in lines["zgen"]
+
+
+class Stopped(Exception):
+    """With what a training was asked to learn from."""
+
+
+@pytest.fixture(scope="module")
+def files(raw_data, tmp_path_factory):
+    """The real benchmark, with only the gold trees and a little extra text, to save minutes."""
+    folder = tmp_path_factory.mktemp("cards")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        patch.setattr(Parsing, "training_trees", gold_trees)
+        patch.setattr(ExtraText, "tokens", lambda *_: [*map(str.split, toy_sentences(50))])
+        assert main(shlex.split(data_command(*MODELS.values()))[1:]) == 0
+        yield folder
+
+
+def gold_trees(parsing, task):
+    return list(map(collapsed, parsing.gold, parsing.corpus.sentences("train", task)))
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_cards_command_and_a_first_use_train_as_the_book_did(files, name, monkeypatch, tmp_path):
+    def stop(*arguments, **named):
+        given = (a for a in (*arguments, *named.values()) if not isinstance(a, Path))
+        raise Stopped([getattr(argument, "digest", argument) for argument in given])
+
+    def asked(train, *arguments):
+        with pytest.raises(Stopped) as stopped:
+            train(*arguments)
+        return stopped.value.args
+
+    model, (system, task) = MODELS[name], NAMES[name]
+    monkeypatch.setattr(f"wordorder.systems.saved.{model.kind}.train", stop)
+    by_the_book = asked(system.model.train, Experiment("open"), task, tmp_path)
+    assert asked(main, shlex.split(training_command(name, model))[1:]) == by_the_book
+    if not model.is_shipped:
+        assert asked(named._build, name, model, tmp_path) == by_the_book
