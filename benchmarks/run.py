@@ -19,6 +19,7 @@ PARTS = (
     "large",
     "lstm",
     "pretrained",
+    "products",
     "syntax",
     "vectors",
     "paper",

@@ -16,7 +16,7 @@ from conftest import ROOT, assert_refused, toy_sentences
 from distributed import Client
 
 import wordorder
-from wordorder.systems import cluster as engine
+from wordorder.systems.parallel import cluster as engine
 from wordorder.text.files import cache_folder
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]

@@ -40,7 +40,7 @@ def _onednn_is_faster() -> bool:
 
 class Packed(torch.nn.Module):
     """A trained linear layer. On a CPU its weights are put in oneDNN's layout once, which makes
-    products with a few dozen rows half as fast again."""
+    products with few rows faster, as ``benchmarks/products.py`` measures."""
 
     def __init__(self, W: Tensor, b: Tensor | None) -> None:
         super().__init__()
