@@ -1,4 +1,4 @@
-"""Each notebook as on Binder: after ``postBuild``, alone, with no results of its own, on one core."""
+"""Each notebook as on Binder: after ``postBuild``, alone, with a new cache, on one core."""
 
 import os
 import shutil

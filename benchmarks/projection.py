@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from wordorder.embeddings.settings import PAPER_METHODS
-from wordorder.experiments import TASK_NAMES, scores
+from wordorder.experiments import TASK_NAMES
+from wordorder.experiments.runs import scores
 from wordorder.lm.lstm.settings import PAPER
 from wordorder.syntax.settings import SyntaxSettings
 

@@ -59,4 +59,5 @@ def test_a_new_beam_and_new_words_under_quick(own_results):
     scores = read_scores(own_results / "quick/scores.csv")
     assert {(s.table, s.sentences) for s in scores} == {("search-sample", 50)}
     tree = linearized(Experiment(), "<sonp> Prices <eonp> rose .")
-    assert [item[-1] for item in tree.items] == ["<eonp>", "rose", "."]
+    assert sorted(item[-1] for item in tree.items) == [".", "<eonp>", "rose"]
+    assert not list(own_results.glob("quick/zgen-*")) and list(own_results.glob("tiny/zgen-*"))

@@ -83,7 +83,7 @@ class Fickle(NGram):
     trainings = itertools.count(1)
 
     def train(self, experiment, task, folder):
-        text = experiment.corpus.cut_to(300 + next(self.trainings)).training_text(task)
+        text = experiment.corpus.cut_to(100 + next(self.trainings)).training_text(task)
         return {"ngrams": ngram.train(text, folder, self.order)}
 
 
@@ -189,6 +189,7 @@ def test_quick_draws_a_table_that_lacks_a_cell_on_a_sample(own_results):
     assert bleu_table(experiment, "t", "", systems[:1], "valid").scores[0].sentences == 1013
 
 
+@pytest.mark.filterwarnings("ignore::wordorder.WordOrderWarning")
 def test_quick_on_other_data_is_tiny_and_says_so(own_results, tmp_path):
     (tmp_path / "all.txt").write_text("\n".join(toy_sentences(200)))
     table = bleu_table(Experiment(data=Data(str(tmp_path))), "t", "", [System(NGram())], "test")

@@ -64,10 +64,13 @@ def test_a_new_kind_is_one_row_of_the_book(toy_kind, raw_data):
 
 @pytest.mark.parametrize("name", KINDS)
 def test_a_setting_is_an_argument_and_a_flag_whose_help_has_its_default(cli, name):
-    kind, text = KINDS[name], " ".join(cli("train", name, "--help").out.split())
+    kind, text = (
+        KINDS[name],
+        " ".join(cli("train", name, "--help").out.partition("options:")[2].split()),
+    )
     for each in declared(kind.settings):
         assert each.name in inspect.signature(resolve_name(kind.train)).parameters
-        shown = re.search(rf"(?<!\[)--{each.name.replace('_', '-')}\b[^(\]]*\(([^)]*)\)", text)[1]
+        shown = re.search(rf"--{each.name.replace('_', '-')}[ ,][^(]*\(([^)]*)\)", text)[1]
         assert shown.replace(" ", "") == {"True": "on", "False": "off"}.get(
             str(each.value), str(each.value)
         )

@@ -6,8 +6,6 @@ import shutil
 from dataclasses import asdict
 from pathlib import Path
 
-from tabulate import tabulate
-
 from wordorder.experiments.report.wording import describe_settings
 from wordorder.experiments.runs.data import TASK_NAMES
 from wordorder.experiments.runs.experiment import Experiment
@@ -71,7 +69,7 @@ def _entry(experiment: Experiment, system: System, task: str) -> Named:
         size=amount,
         seconds=training.seconds,
         row=system.name,
-        bleu=round(experiment.bleu(system, task, "test").value, 2),
+        bleu=round(experiment.bleu(system, task, "test").value, 4),
     )
 
 
@@ -157,12 +155,13 @@ def _card(experiment: Experiment, name: str, entry: Named) -> str:
         [f"BLEU of {system.name}, validation", str(valid)],
         [f"BLEU of {system.name}, test", str(test)],
     ]
+    listed = "\n".join(f"- **{what}:** {fact}." for what, fact in facts)
     return f"""# `{name}`
 
 The LSTM language model behind the book's {model.name()} rows for the task {TASK_NAMES[task]}.
 `wordorder order -m {name} --paper` gives the published outputs of {system.name}.
 
-{tabulate(facts, ["", "This model"], "github")}
+{listed}
 
 BLEU is on open-wsj, not on the Penn Treebank, with its 95% interval.
 

@@ -12,7 +12,6 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-from unittest import mock
 
 from wordorder.errors import InputError, WordOrderError, require
 from wordorder.experiments.book.on_cluster import run_on_cluster
@@ -113,8 +112,11 @@ def _execute(source: Path, target: Path, parameters: dict[str, Any], began: floa
 @contextmanager
 def one_run(began: float) -> Iterator[None]:
     """Tell every page when the run began, so that what is to be done again is done only once."""
-    with mock.patch.dict(os.environ, {RUN_BEGAN: str(began)}):
+    os.environ[RUN_BEGAN] = str(began)
+    try:
         yield
+    finally:
+        os.environ.pop(RUN_BEGAN, None)
 
 
 def _private_kernel(folder: str) -> dict[str, str]:

@@ -64,8 +64,14 @@ def publish(pages: Sequence[str] = ()) -> None:
 def _to_keep(account: Ledger) -> list[Used]:
     """What was used, with each model's report of its training, which says where it came from."""
     used = [each for each in account.of_type(Used) if each.path.parent.name != GROUP]
-    reports = {u.path.with_name(f"{u.path.parent.name}.json"): u.is_published for u in used}
-    return used + [Used(p, read_result(p), ours) for p, ours in reports.items() if p.exists()]
+    reports: dict[str, Used] = {}
+    for each in used:
+        key = each.path.parent.name
+        for path in (results_folder() / key / f"{key}.json", each.path.with_name(f"{key}.json")):
+            if path.exists() and read_result(path).weights.get(key) == each.result.weights.get(key):
+                is_published = path.is_relative_to(results_folder())
+                reports.setdefault(key, Used(path, read_result(path), is_published))
+    return [*used, *reports.values()]
 
 
 def published_scores(account: Ledger) -> list[Score]:

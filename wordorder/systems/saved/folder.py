@@ -8,7 +8,7 @@ import json
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +68,7 @@ def save_model(
 
 
 def write_manifest(folder: Path, manifest: Manifest, version: int) -> None:
-    fields = {"format": version, **asdict(manifest)}
+    fields = {"format": version, **vars(manifest)}
     write_lines(folder / MANIFEST, [json.dumps(fields, ensure_ascii=False, indent=1)])
 
 
