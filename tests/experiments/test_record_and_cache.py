@@ -87,6 +87,7 @@ class Fickle(NGram):
         return {"ngrams": ngram.train(text, folder, self.order)}
 
 
+@pytest.mark.filterwarnings("ignore:most words")
 def test_recompute_trains_again_once(own_results):
     def weights(experiment):
         return [experiment.decoding(System(Fickle(6), k), "words", "valid").weights for k in (1, 2)]
@@ -96,6 +97,7 @@ def test_recompute_trains_again_once(own_results):
     assert again[0] == again[1] != first[0]
 
 
+@pytest.mark.filterwarnings("ignore:most words")
 def test_a_table_never_mixes_trainings_and_the_record_stays(clone, own_results):
     before, experiment = record_of(clone), Experiment("open").with_less_data(240)
     model = experiment.decoder.job(Fickle(), "words").folder

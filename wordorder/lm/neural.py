@@ -22,6 +22,7 @@ class NeuralModel(LanguageModel):
     take words as tensors or lists, and return tensors."""
 
     device: torch.device
+    takes_tensors = True
     has_cheap_bounds = False
     can_be_averaged = False  # not if it reads the bag, as its states then have no fixed width
     word_bytes = 0  # what it keeps for each word of a bag

@@ -32,7 +32,7 @@ def pair_scores(model: Any, phrases: Sequence[Phrase], counts: Sequence[int]) ->
     bag = sorted(chain.from_iterable([p] * n for p, n in zip(phrases, counts, strict=True)))
     if hasattr(model, "pair_scores"):
         return np.asarray(model.pair_scores(phrases))
-    return (_in_tensors if hasattr(model, "state_bytes") else plain)(model, phrases, bag)
+    return (_in_tensors if getattr(model, "takes_tensors", False) else plain)(model, phrases, bag)
 
 
 def flattened(phrases: Sequence[Phrase]) -> tuple[Integers, Integers]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from wordorder.errors import ModelError
-from wordorder.systems.loader import Model, load_model
+from wordorder.systems.loader import AnyModel, load_model
 from wordorder.systems.orderers.beam import BeamOrderer
 from wordorder.systems.orderers.protocol import Options, Orderer, check_sizes, order_bags
 from wordorder.systems.ordering import Ordering
@@ -12,7 +12,7 @@ from wordorder.text.bags import Bag, Sentence, parse_all
 from wordorder.text.everyday import Notation
 
 
-def order(sentence: Sentence, model: Model = None, beam: int = 64, **options: Any) -> Ordering:
+def order(sentence: Sentence, model: AnyModel = None, beam: int = 64, **options: Any) -> Ordering:
     """Order one bag, given as a line of text or a list of words and phrases.
 
     The options are those of :func:`order_many`, with `item_scores` on.
@@ -22,7 +22,7 @@ def order(sentence: Sentence, model: Model = None, beam: int = 64, **options: An
 
 def order_many(
     sentences: Iterable[Sentence],
-    model: Model = None,
+    model: AnyModel = None,
     beam: int = 64,
     *,
     future: str | None = None,
@@ -79,7 +79,7 @@ def orderings(
 
 
 def score(
-    sentence: Sentence, model: Model = None, device: str | None = None, *, tokenize: bool = False
+    sentence: Sentence, model: AnyModel = None, device: str | None = None, *, tokenize: bool = False
 ) -> float:
     """The natural log-probability of a sentence as written, its end included."""
     return score_many([sentence], model, device, tokenize=tokenize)[0]
@@ -87,7 +87,7 @@ def score(
 
 def score_many(
     sentences: Iterable[Sentence],
-    model: Model = None,
+    model: AnyModel = None,
     device: str | None = None,
     *,
     tokenize: bool = False,

@@ -7,7 +7,7 @@ from itertools import chain, permutations
 
 from wordorder.errors import InputError, ModelError, WordOrderWarning
 from wordorder.lm.protocol import LanguageModel, Phrase, States, Word
-from wordorder.systems.loader import Model, load_model
+from wordorder.systems.loader import AnyModel, load_model
 from wordorder.systems.orderers.beam import BeamOrderer
 from wordorder.systems.orderers.protocol import Options, Orderer, Permutation, order_bags
 from wordorder.text.bags import Bag, Sentence, parse_all
@@ -24,7 +24,7 @@ Promise = tuple[str, Callable[[], bool]]
 
 
 def check_model(
-    model: Model, sentences: Iterable[Sentence] = SAMPLES, device: str | None = None
+    model: AnyModel, sentences: Iterable[Sentence] = SAMPLES, device: str | None = None
 ) -> list[str]:
     """Try a `LanguageModel` or an `Orderer` on short `sentences`, and list the promises it kept.
 

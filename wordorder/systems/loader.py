@@ -23,13 +23,13 @@ from wordorder.text.files import FilePath, cache_folder, cached_folder, open_byt
 from wordorder.training.devices import choose_device
 
 One = FilePath | Orderer | LanguageModel
-Model = One | list[One] | None
+AnyModel = One | list[One] | None
 PRETRAINED = "hf:"
 NO_SUCH_MODEL = "there is no such model file or folder; `wordorder models` lists the models by name"
 LANGUAGE_MODEL = ("end", *(name for name in vars(LanguageModel) if not name.startswith("_")))
 
 
-def load_model(model: Model = None, device: str | None = None) -> Orderer:
+def load_model(model: AnyModel = None, device: str | None = None) -> Orderer:
     """Open a model folder, an ARPA file or a KenLM binary file, or wrap a language model.
 
     A name such as ``"lstm"`` is one of the book's models, unless a path of that name exists.
@@ -69,7 +69,7 @@ def load_model(model: Model = None, device: str | None = None) -> Orderer:
 
 
 def reranked(
-    model: Model, by: Model, weight: float | None = None, device: str | None = None
+    model: AnyModel, by: AnyModel, weight: float | None = None, device: str | None = None
 ) -> Orderer:
     """An orderer that searches with `model`, and then ranks the last beam by that score plus
     `weight` times the log-probability under the model `by`. The default weight is 1."""

@@ -21,6 +21,7 @@ from wordorder.experiments.runs.scores import Recorded, Score, record_scores
 from wordorder.experiments.runs.store import Used, mixed_trainings, read_result
 from wordorder.systems.record import book_folder, checkout, models_folder, results_folder
 from wordorder.text.files import file_digest, files_under, write_bytes, write_lines
+from wordorder.text.progress import duration
 
 logger = logging.getLogger(__name__)
 #: Lists every file of the record as ``sha256sum`` does, from the top of the repository.
@@ -58,6 +59,7 @@ def publish(pages: Sequence[str] = ()) -> None:
     record_scores(record / "scores.csv", published_scores(account), alone=not pages)
     if claims := account.of_type(Claim):
         write_claims(record, claims)
+    write_lines(record / "cost.txt", [_cost(record)])
     write_lines(record / DIGESTS, (f"{digest}  {name}" for name, digest in digests(root).items()))
 
 
@@ -77,6 +79,16 @@ def _to_keep(account: Ledger) -> list[Used]:
 def published_scores(account: Ledger) -> list[Score]:
     scores = (score for recorded in account.of_type(Recorded) for score in recorded.scores)
     return [score for score in scores if MARK not in score.system]
+
+
+def _cost(record: Path) -> str:
+    """A sentence for the manual."""
+    results = list(map(read_result, record.glob("*/*.json")))
+    cpu, gpu = (
+        duration(sum(result.seconds for result in results if result.ran_on_cpu == on_cpu))
+        for on_cpu in (True, False)
+    )
+    return f"Computing the record took {cpu} on CPUs, mostly on one core, and {gpu} on a GPU."
 
 
 def digests(root: Path) -> dict[str, str]:

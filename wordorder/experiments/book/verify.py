@@ -8,12 +8,11 @@ import sys
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from wordorder.errors import DataError, WordOrderError
+from wordorder.errors import WordOrderError
 from wordorder.experiments.book.notebooks import chapters, one_run
 from wordorder.experiments.book.pages import run_as_published
 from wordorder.experiments.book.publish import DIGESTS, digests, published_scores
@@ -24,11 +23,10 @@ from wordorder.experiments.runs.data import TASK_NAMES
 from wordorder.experiments.runs.decoding import Ordered
 from wordorder.experiments.runs.ledger import Ledger
 from wordorder.experiments.runs.scores import Score, read_scores
-from wordorder.experiments.runs.store import Used, read_result
+from wordorder.experiments.runs.store import Used
 from wordorder.systems.named import named_models
 from wordorder.systems.record import book_folder, models_folder, results_folder
 from wordorder.text.files import read_lines
-from wordorder.text.progress import duration
 
 #: How many sentences of each decoding are ordered again, and the most words in one.
 SENTENCES, LONGEST = 5, 20
@@ -151,16 +149,6 @@ def _not_run_again(account: Ledger, again: set[str]) -> Iterator[str]:
         yield f"{kind} ({count})"
 
 
-def _cost() -> str:
-    seconds = Counter[bool]()
-    for path in results_folder().glob("*/*.json"):
-        with suppress(DataError):  # which is among the faults
-            result = read_result(path)
-            seconds[result.ran_on_cpu] += round(result.seconds)
-    cpu, gpu = duration(seconds[True]), duration(seconds[False])
-    return f"Computing the record took {cpu} on a CPU, and {gpu} on a GPU."
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pages", nargs="*", metavar="NOTEBOOK", help="only these")
@@ -169,7 +157,6 @@ def main() -> int:
     if skipped:
         print("These models were not run again, as they are neither shipped nor quick to build.")
         print(f"RETRAIN=NAME trains any of them again: {', '.join(skipped)}.")
-    print(_cost())
     print("\n".join(faults) or "Every cell, verdict and file agrees, and so do the new orders.")
     return bool(faults)
 
