@@ -39,9 +39,9 @@ def table_3(experiment: Experiment, systems: Sequence[System] = TABLE_3) -> Tabl
 
     def row(name: str, system: System, statistics: Callable[[str], Statistics]) -> Rows:
         runs = beside_rival(experiment, system)
-        values = {t: estimate(percentage, statistics(t)) if runs else None for t in TASKS}
-        cell = partial(experiment.score, "schmaltz-3", name)
-        return {(name,): [cell(task, "valid", "uas", value) for task, value in values.items()]}
+        cell = partial(experiment.score, "schmaltz-3", name, split="valid", metric="uas")
+        values = ((t, estimate(percentage, statistics(t)) if runs else None) for t in TASKS)
+        return {(name,): [cell(task, value=value) for task, value in values]}
 
     def rows() -> Rows:
         made = [row("ZGen-64 (z*)", RIVAL, partial(own_attachment, experiment, RIVAL))]
