@@ -39,7 +39,7 @@ def write_outputs(folder: FilePath) -> None:
         for experiment, part in ((whole, split), (whole.sample, split + SAMPLE)):
             with suppress(ledger.NotStored), ledger.kept(only_reads=True):
                 outputs = experiment.outputs(system, task, split)
-                name = re.sub(r"[ (,]+", "_", system.name).removesuffix(")")
+                name = re.sub(r"[ (),]+", "_", system.name).rstrip("_")
                 write_lines(Path(folder, f"{name}.{part}.{task}.txt"), map(line_of, outputs))
                 gold = experiment.sentences(split, task)
                 write_lines(Path(folder, f"gold.{part}.{task}.txt"), map(line_of, gold))
