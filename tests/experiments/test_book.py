@@ -87,14 +87,11 @@ def test_quick_runs_every_notebook_and_gives_the_books_figures(clone, own_result
 
     ours, books = own_results / "quick", clone / "results/open"
     assert (ours / "claims.csv").read_bytes() == (books / "claims.csv").read_bytes()
-    # The page on a system of your own has a table on a sample, which is smaller under quick.
+    # Under quick, the page on a system of your own draws these on a smaller sample.
+    smaller = "schmaltz-1-sample", "figure-1a-sample"
     scores = [
-        {
-            s
-            for s in read_scores(f / "scores.csv")
-            if s.table != "schmaltz-1-sample" and "(yours)" not in s.system
-        }
-        for f in (ours, books)
+        {score for score in read_scores(folder / "scores.csv") if score.table not in smaller}
+        for folder in (ours, books)
     ]
     assert scores[0] == scores[1]
 

@@ -191,6 +191,15 @@ def test_quick_draws_a_table_that_lacks_a_cell_on_a_sample(own_results):
     assert bleu_table(experiment, "t", "", systems[:1], "valid").scores[0].sentences == 1013
 
 
+def test_quicks_sample_trains_nothing_for_rows_that_ran_only_on_the_wider_one(
+    own_results, monkeypatch
+):
+    monkeypatch.delattr("wordorder.systems.saved.lstm.train")
+    systems = [System(LSTM(extra=True), 256), System(NGram(), 3)]
+    table = bleu_table(Experiment().sample, "t", "", systems, "valid")
+    assert [cell.value is None for cell in table.scores] == [True, True, False, False]
+
+
 @pytest.mark.filterwarnings("ignore::wordorder.WordOrderWarning")
 def test_quick_on_other_data_is_tiny_and_says_so(own_results, tmp_path):
     (tmp_path / "all.txt").write_text("\n".join(toy_sentences(200)))

@@ -115,7 +115,8 @@ class Experiment(Material):
     def stand_in(self) -> "Experiment | None":
         if not (size := self.profile.fallback):
             return None
-        return self.variant(self.corpus, SAMPLE, sentences=size, wide_sample=None, fallback=None)
+        # What ran only on the wider sample cannot be cut down to this one, so it is left out.
+        return self.variant(self.corpus, SAMPLE, sentences=size, wide_sample=size, fallback=None)
 
     def on_at_most(self, sentences: int) -> "Experiment":
         """The same experiment on a sample of each split."""
