@@ -5,6 +5,7 @@ from argparse import Namespace
 from dataclasses import fields
 
 import wordorder
+from wordorder.cli.flags import as_keywords
 from wordorder.errors import InputError, located
 from wordorder.text.bags import Item, read_bags, shuffle_all, without_spare_blanks
 from wordorder.text.everyday import Notation
@@ -90,7 +91,7 @@ def evaluate_pos(arguments: Namespace) -> None:
 
 
 def data(arguments: Namespace) -> None:
-    wordorder.write_corpus(**{k: v for k, v in vars(arguments).items() if k != "command"})
+    wordorder.write_corpus(**as_keywords(arguments))
 
 
 def models(arguments: Namespace) -> None:

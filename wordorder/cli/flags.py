@@ -44,6 +44,10 @@ def add_command(
     return command
 
 
+def as_keywords(arguments: Namespace) -> dict[str, Any]:
+    return {name: value for name, value in vars(arguments).items() if name != "command"}
+
+
 def add_device(command: ArgumentParser) -> None:
     command.add_argument("--device", metavar="D", help=DEVICE)
 

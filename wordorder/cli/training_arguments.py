@@ -10,7 +10,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from wordorder.cli import commands
-from wordorder.cli.flags import DEVICE, TOKENIZE, add_command, add_device, add_seed
+from wordorder.cli.flags import DEVICE, TOKENIZE, add_command, add_device, add_seed, as_keywords
 from wordorder.embeddings.settings import METHODS
 from wordorder.systems.kinds import KINDS
 from wordorder.text.settings import Setting, declared
@@ -76,7 +76,7 @@ def _add_function(
     """`settings` holds each method's defaults."""
 
     def call(arguments: Namespace) -> None:
-        resolve_name(function)(**{k: v for k, v in vars(arguments).items() if k != "command"})
+        resolve_name(function)(**as_keywords(arguments))
 
     def add_flags(command: ArgumentParser) -> None:
         by_name: dict[str, dict[str, Setting]] = defaultdict(dict)

@@ -8,7 +8,7 @@ from wordorder.systems.loader import AnyModel, load_model
 from wordorder.systems.orderers.beam import BeamOrderer
 from wordorder.systems.orderers.protocol import Options, Orderer, check_sizes, order_bags
 from wordorder.systems.ordering import Ordering
-from wordorder.text.bags import Bag, Sentence, parse_all
+from wordorder.text.bags import Bag, Sentence, in_order, parse_all
 from wordorder.text.everyday import Notation
 
 
@@ -73,7 +73,7 @@ def orderings(
     for bag, found in zip(bags, order_bags(orderer, bags, options, bar), strict=True):
         parts = []
         if item_scores and isinstance(orderer, BeamOrderer) and not options.single_beam:
-            parts = orderer.item_scores([[bag[i] for i in each.indices] for each in found])
+            parts = orderer.item_scores([in_order(bag, each.indices) for each in found])
             parts = [scores[:-1] if options.paper else scores for scores in parts]
         yield Ordering.of(bag, found, notation, parts)
 

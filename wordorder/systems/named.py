@@ -66,9 +66,10 @@ def listing(models: Mapping[str, Named], form: str = "simple") -> str:
 
 def path_of(model: FilePath) -> Path:
     """The path itself if it exists, and else the folder of the book's model of that name."""
-    if not isinstance(model, str) or Path(model).exists() or model not in named_models():
+    if not isinstance(model, str) or Path(model).exists():
         return Path(model)
-    named = named_models()[model]
+    if not (named := named_models().get(model)):
+        return Path(model)
     if named.is_shipped:
         return shipped_folder(model)
     return cached_folder(f"models/{named.key}", partial(_build, model, named), _is_whole)

@@ -7,7 +7,7 @@ from typing import Any
 
 from wordorder.systems.orderers.protocol import Permutation
 from wordorder.systems.ordering_view import as_html
-from wordorder.text.bags import Bag
+from wordorder.text.bags import Bag, in_order
 from wordorder.text.everyday import Notation
 
 
@@ -41,7 +41,7 @@ class Ordering:
     ) -> "Ordering":
         def one(permutation: Permutation, parts: Sequence[float] | None) -> "Ordering":
             indices, score, heads, tags = permutation
-            items = [bag[i] for i in indices]
+            items = in_order(bag, indices)
             printed, text = list(map(notation.item, items)), notation.sentence(items)
             return cls(printed, list(indices), score, text, (), heads, tags, parts)
 

@@ -22,6 +22,7 @@ from wordorder.search.future import FutureCost, matching_cost, unigram_cost
 from wordorder.systems.evaluation import bleu_statistics
 from wordorder.systems.orderers.beam import problem_of, settings_for
 from wordorder.systems.orderers.protocol import Options, order_bags
+from wordorder.text.bags import in_order
 from wordorder.text.keys import if_changed
 
 #: The LSTM on which later searches are compared.
@@ -41,7 +42,7 @@ def search_figures(experiment: Experiment, system: System, task: str) -> dict[st
             start = time.process_time()
             found = list(order_bags(orderer, bags, options))
             seconds.append(time.process_time() - start)
-            outputs = [[bag[i] for i in f[0].indices] for bag, f in zip(bags, found, strict=True)]
+            outputs = [in_order(bag, f[0].indices) for bag, f in zip(bags, found, strict=True)]
             bleus.append(float(bleu_of(bleu_statistics(outputs, gold).sum(axis=0))))
         figures = fmean(bleus), fmean(orderer.score(outputs)), 1000 * min(seconds) / len(bags)
         return dict(zip(COLUMNS, figures, strict=True))

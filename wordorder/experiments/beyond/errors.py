@@ -30,7 +30,7 @@ from wordorder.metrics.bleu import bleu_of
 from wordorder.metrics.intervals import Difference, Statistics, difference, estimate, percentage
 from wordorder.systems.evaluation import bleu_statistics
 from wordorder.systems.orderers.protocol import Options, Orderer, order_bags
-from wordorder.text.bags import words_of
+from wordorder.text.bags import in_order, words_of
 
 OUTCOMES = {"right": "Right", "search": "Search error", "model": "Model error"}
 LENGTHS = {"1–10": 10, "11–15": 15, "16–20": 20, "21–30": 30, "over 30": np.inf}
@@ -146,7 +146,7 @@ class ShortBags:
         pairs = zip(self.bags, self.optima(system)["orders"], strict=True)
         gold = self.experiment.sentences("valid", self.task)
         best = bleu_statistics(
-            [[b[i] for i in order] for b, order in pairs], [gold[n] for n in self.lines]
+            [in_order(b, order) for b, order in pairs], [gold[n] for n in self.lines]
         )
         return difference(bleu_of, best, statistics[self.lines])
 

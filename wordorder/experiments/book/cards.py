@@ -5,6 +5,7 @@ import math
 import shutil
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from wordorder.experiments.report.wording import describe_settings
 from wordorder.experiments.runs.data import TASK_NAMES
@@ -47,17 +48,17 @@ def entries(experiment: Experiment) -> dict[str, Named]:
 def _entry(experiment: Experiment, system: System, task: str) -> Named:
     model, training = system.model, experiment.training(system.model, task)
     recipe = model.recipe(experiment, task)
-    settings = {name: value for name, value in recipe.parameters.items() if name != "task"}
+    settings: dict[str, Any] = {}  # a shipped model has its own, in its manifest
     if isinstance(model, LSTM):
         folder = _folder_of(experiment, model, task)
         size = (folder / training.weights[recipe.key]).stat().st_size
-        kind, extra, amount, settings = "lstm", model.extra, f"{size / 1e6:.1f} MB", {}
+        kind, extra, amount = "lstm", model.extra, f"{size / 1e6:.1f} MB"
     elif isinstance(model, ZGen):
         kind, extra, amount = "syntax", model.extra, f"{training.value['weights']:,} weights"
         settings = parameters_of(model.settings(experiment))
     else:
         kind, extra, amount = "ngram", False, f"{sum(training.value['ngrams']):,} n-grams"
-        settings = {"order": settings["order"]}
+        settings = {"order": recipe.parameters["order"]}
     return Named(
         kind=kind,
         task=task,

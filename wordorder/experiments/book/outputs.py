@@ -34,13 +34,14 @@ def systems() -> list[System]:
 def write_outputs(folder: FilePath) -> None:
     """As ``SYSTEM.SPLIT.TASK.txt``, beside ``gold.SPLIT.TASK.txt``. A system that ran only on a
     sample has the split ``test-sample`` or ``valid-sample``."""
-    whole = Experiment("open")
+    whole, files = Experiment("open"), {}
     for system, split, task in product(systems(), ("valid", "test"), TASKS):
         for experiment, part in ((whole, split), (whole.sample, split + SAMPLE)):
             with suppress(ledger.NotStored), ledger.kept(only_reads=True):
                 outputs = experiment.outputs(system, task, split)
                 name = re.sub(r"[ (),]+", "_", system.name).rstrip("_")
-                write_lines(Path(folder, f"{name}.{part}.{task}.txt"), map(line_of, outputs))
-                gold = experiment.sentences(split, task)
-                write_lines(Path(folder, f"gold.{part}.{task}.txt"), map(line_of, gold))
+                files[f"{name}.{part}.{task}.txt"] = outputs
+                files[f"gold.{part}.{task}.txt"] = experiment.sentences(split, task)
                 break
+    for name, sentences in files.items():
+        write_lines(Path(folder, name), map(line_of, sentences))

@@ -68,7 +68,8 @@ def _to_keep(account: Ledger) -> list[Used]:
     used = [each for each in account.of_type(Used) if each.path.parent.name != GROUP]
     reports: dict[str, Used] = {}
     for each in used:
-        key = each.path.parent.name
+        if (key := each.path.parent.name) in reports:
+            continue
         for path in (results_folder() / key / f"{key}.json", each.path.with_name(f"{key}.json")):
             if path.exists() and read_result(path).weights.get(key) == each.result.weights.get(key):
                 is_published = path.is_relative_to(results_folder())

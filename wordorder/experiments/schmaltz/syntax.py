@@ -21,7 +21,7 @@ from wordorder.experiments.runs.systems import System
 from wordorder.syntax.templates import FAMILIES
 from wordorder.syntax.transitions import FIRST_SHIFT, LEFT_ARC, oracle
 from wordorder.systems.api import order
-from wordorder.text.bags import parse, words_of
+from wordorder.text.bags import in_order, parse, words_of
 
 
 def linearized(experiment: Experiment, sentence: str) -> Tree:
@@ -41,7 +41,7 @@ def linearized(experiment: Experiment, sentence: str) -> Tree:
             raise
         say("*The book's linearizer takes long to build, so a tiny one orders this sentence.*")
         found = ordered_by(Experiment("tiny"))
-    return Tree([bag[i] for i in found["indices"]], found["tags"], found["heads"])
+    return Tree(in_order(bag, found["indices"]), found["tags"], found["heads"])
 
 
 def plot_tree(tree: Tree) -> None:

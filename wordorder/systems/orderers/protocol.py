@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 from wordorder.errors import InputError, ModelError, check_range, warn
 from wordorder.search.exact import MAX_EXACT_ITEMS
 from wordorder.search.future import FUTURE_COSTS
-from wordorder.text.bags import Bag, canonical_order
+from wordorder.text.bags import Bag, canonical_order, in_order
 from wordorder.text.progress import progress
 
 MAX_ITEMS, MAX_TOKENS = 1_000, 5_000
@@ -97,7 +97,7 @@ def order_bags(
     if options.n_best > options.beam:
         warn(f"a beam of {options.beam} gives at most that many orders, not {options.n_best}")
     positions = [canonical_order(bag) for bag in bags]
-    canonical = [[bag[i] for i in places] for bag, places in zip(bags, positions, strict=True)]
+    canonical = [in_order(bag, places) for bag, places in zip(bags, positions, strict=True)]
     answers = zip_longest(positions, orderer.order(canonical, options))
     with progress("Ordering", len(bags), "sentences") if bar is None else nullcontext(bar) as bar:
         for line, (places, found) in enumerate(answers, 1):

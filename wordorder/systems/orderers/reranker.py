@@ -9,7 +9,7 @@ from typing import Any
 from wordorder.errors import InputError, ModelError, WordOrderWarning
 from wordorder.systems.orderers.items import warn_of_mismatch
 from wordorder.systems.orderers.protocol import Options, Orderer, Permutation
-from wordorder.text.bags import Bag
+from wordorder.text.bags import Bag, in_order
 
 
 def rescored(
@@ -21,7 +21,7 @@ def rescored(
     """Search for the whole last beam, and rank its sentences again, given their old scores."""
     beams = search(bags, replace(options, n_best=options.beam))
     for line, (bag, beam) in enumerate(zip(bags, beams, strict=True), 1):
-        sentences: list[Bag] = [[bag[i] for i in found.indices] for found in beam]
+        sentences: list[Bag] = [in_order(bag, found.indices) for found in beam]
         try:
             scores = new_scores(sentences, [found.score for found in beam])
         except InputError as error:

@@ -62,14 +62,10 @@ def save_model(
     write(unnamed)
     name = f"{kind}-{file_digest(unnamed)[:12]}{suffix}"
     unnamed.replace(folder / name)
-    write_manifest(folder, Manifest(kind, name, settings, counts), version)
+    manifest = {"format": version, **vars(Manifest(kind, name, settings, counts))}
+    write_lines(folder / MANIFEST, [json.dumps(manifest, ensure_ascii=False, indent=1)])
     if earlier and earlier != name:
         (folder / earlier).unlink(missing_ok=True)
-
-
-def write_manifest(folder: Path, manifest: Manifest, version: int) -> None:
-    fields = {"format": version, **vars(manifest)}
-    write_lines(folder / MANIFEST, [json.dumps(fields, ensure_ascii=False, indent=1)])
 
 
 def check_digest(file: Path) -> None:
