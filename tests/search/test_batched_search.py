@@ -13,8 +13,9 @@ from wordorder.lm import products
 from wordorder.lm.lstm.model import LSTMModel
 from wordorder.lm.lstm.network import LSTMNetwork
 from wordorder.lm.lstm.settings import Architecture
+from wordorder.lm.lstm.softmax import Softmax
 from wordorder.lm.neural import Average
-from wordorder.search import batched, ceilings, padded, reference
+from wordorder.search import batched, ceilings, padded, prefixes, reference
 from wordorder.search.future import FutureCost
 from wordorder.search.problem import Problem, Settings
 from wordorder.systems.orderers.beam import problem_for
@@ -38,7 +39,9 @@ def random_model(seed=0, device="cpu", dtype=torch.float64, layers=2):
 
 def with_bounds(model, common):
     model = copy.copy(model)
-    model.has_cheap_bounds, model.common = True, model.common[-common:]
+    commonest = torch.arange(len(WORDS))[-common:]
+    model.has_cheap_bounds = True
+    model.softmax = Softmax(model.softmax.E, model.softmax.b, commonest)
     return model
 
 
@@ -72,7 +75,7 @@ def without_ties(items):
     st.sampled_from([1, 1000, 2**25]),
 )
 def test_batched_equals_reference(monkeypatch, bags, model, future, options, phrase_bytes):
-    monkeypatch.setitem(ceilings.PHRASE_BYTES, "cpu", phrase_bytes)
+    monkeypatch.setitem(prefixes.PHRASE_BYTES, "cpu", phrase_bytes)
     problems = [problem(model, bag, future) for bag in bags]
     for x, found in zip(problems, batched.search(model, problems, options), strict=True):
         assert_same(found, reference.search(model, x, options))

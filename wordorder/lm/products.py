@@ -1,11 +1,14 @@
 """The matrix product in which a neural search spends most of its time."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn.functional import linear
+
+from wordorder.lm.integer_products import IntegerLayer
 
 #: Smaller products do not repay the copies into oneDNN's layout and out of it.
 MULTIPLICATIONS = 10**8
@@ -24,6 +27,11 @@ def affine(x: Tensor, W: Tensor, b: Tensor | None = None) -> Tensor:
         return linear(x.to_mkldnn(), W, b).to_dense()
     blocks = (slice(first, first + BLOCK) for first in range(0, len(W), BLOCK))
     return torch.cat([linear(x, W[n], None if b is None else b[n]) for n in blocks], dim=1)
+
+
+def bounded_layer(W: Tensor, b: Tensor) -> Callable[[Tensor], Tensor]:
+    """`affine` for an x between −1 and 1, as an LSTM's output is."""
+    return IntegerLayer(W, b) if IntegerLayer.suits(W) else partial(affine, W=W, b=b)
 
 
 @cache

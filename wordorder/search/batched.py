@@ -17,6 +17,7 @@ from torch import Tensor
 from wordorder.lm.neural import NeuralModel
 from wordorder.search.ceilings import Candidates, Ceilings
 from wordorder.search.padded import PaddedProblems
+from wordorder.search.prefixes import Prefixes
 from wordorder.search.problem import Found, Problem, Settings
 
 
@@ -43,10 +44,9 @@ class _Beams:
         start, rows = model.start([problem.bag for problem in problems]), S * self.ring * K
         self.state = start.new_empty(rows, start.shape[1])
         self.remaining = x.counts.new_zeros(rows, P)
-        self.exact = Ceilings(x, self.state, model.branch, model.log_probs)
-        self.rough = None
-        if model.has_cheap_bounds:
-            self.rough = Ceilings(x, self.state, model.branch, model.bounds)
+        self.prefixes = Prefixes(model, x, self.state)
+        self.exact = Ceilings(self.prefixes, model.log_probs)
+        self.rough = Ceilings(self.prefixes, model.bounds) if model.has_cheap_bounds else None
         self.chosen = x.words.new_zeros(S, int(x.sentence_length.max()) + 1, K)  # k × P + p
         self.scores = x.last_cost.new_full((S, K), -inf)
 
@@ -75,11 +75,9 @@ class _Beams:
         s, k = torch.where((rank > -inf) & (x.sentence_length > j)[:, None])
         cell = cells[s, self.chosen[s, j, k]]
         parent, p = cell // P, cell % P
-        state = self.model.branch(self.state, parent, x.words[s, p, 0])
-        for d in range(1, self.ring - 1):
-            if not len(longer := torch.where(x.length[s, p] > d)[0]):
-                break
-            state[longer] = self.model.advance(state[longer], x.words[s[longer], p[longer], d])
+        state, length = self.state.new_empty(len(cell), self.state.shape[1]), x.length[s, p]
+        for d in length.unique().tolist():
+            state[length == d] = self.prefixes.after(cell[length == d], d)
         remaining = self.remaining[parent] - (torch.arange(P, device=device) == p[:, None]).int()
         self._open(j, s, self._row(s, j, k), state, remaining, rank[s, k] - x.last_cost[s, p])
 
@@ -93,6 +91,7 @@ class _Beams:
         ceiling = promise[:, None] - x.remaining_cost[s] + x.last_cost[s] * ~is_last
         ceiling.masked_fill_(remaining == 0, -inf)
         self.state[h], self.remaining[h] = state, remaining
+        self.prefixes.forget(h)
         # A phrase that ends the sentence runs on into its padding, which is the end word.
         unscored = (x.length[s] + (is_last & self.settings.end_of_sentence)).int()
         self.exact.value[h], self.exact.unscored[h] = ceiling, unscored

@@ -1,7 +1,7 @@
 """Scoring phrases a word at a time, and only for as long as they could enter their beam.
 
 The *ceiling* of an extension of hypothesis h by phrase p is its f + g if the words not yet scored
-were free. An extension is named by its cell in the table of ceilings, h × P + p.
+were free. The table of ceilings has a cell for each, as `prefixes` numbers them.
 """
 
 from collections.abc import Callable
@@ -11,12 +11,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from wordorder.search.padded import PaddedProblems
+from wordorder.search.prefixes import Prefixes
 
-#: The most bytes of states that phrases in the middle of being scored may hold.
-PHRASE_BYTES = {"cpu": 2**25, "cuda": 2**30}
-
-Branch = Callable[[Tensor, Tensor, Tensor], Tensor]
 Score = Callable[[Tensor, Tensor], Tensor]
 
 
@@ -32,11 +28,11 @@ class Candidates(NamedTuple):
 
 
 class Ceilings:
-    """`state` is the hypotheses' states. `score` gives log-probabilities, or bounds above them."""
+    """`score` gives log-probabilities, or bounds above them."""
 
-    def __init__(self, x: PaddedProblems, state: Tensor, branch: Branch, score: Score) -> None:
-        self.x, self.state, self.branch, self.score = x, state, branch, score
-        shape = len(state), x.words.shape[1]
+    def __init__(self, prefixes: Prefixes, score: Score) -> None:
+        self.x, self.prefixes, self.score = (x := prefixes.x), prefixes, score
+        shape = len(prefixes.state), prefixes.P
         self.value = x.last_cost.new_full(shape, -inf)  # -inf where no copy remains
         self.unscored = x.counts.new_zeros(shape)  # the words that the ceiling leaves out
 
@@ -48,48 +44,26 @@ class Ceilings:
         return beam.worst_kept(self.finished(beam.cells))
 
     def lower(self, beam: Candidates, hopes: Tensor) -> None:
-        """Score on each candidate whose hope clears the bar that the finished ones set."""
+        """Score on each candidate for as long as its hope, and then its ceiling, clears the bar
+        that the finished ones set."""
         if not (unfinished := self.unscored.take(beam.cells) > 0).any():
             return
-        s, c = torch.where(unfinished & (hopes > self._bar(beam)))
-        at_once = max(1, PHRASE_BYTES[hopes.device.type] // self.state[0].nbytes)
-        for first in range(0, len(s), at_once):
-            part = slice(first, first + at_once)
-            self._descend(beam, s[part], beam.cells[s[part], c[part]])
-
-    def _descend(self, beam: Candidates, s: Tensor, cell: Tensor) -> None:
-        """Follow candidates down their phrases for as long as they clear the bar."""
-        x, P = self.x, self.value.shape[1]
-        state, row = self.state, cell // P  # state[row[n]] is extension n's state so far
-        for d in range(x.words.shape[2]):
-            # One state for each hypothesis and distinct prefix of d words.
-            nodes, node_of = torch.unique(
-                cell - cell % P + x.prefix[s, cell % P, d], return_inverse=True
-            )
-            one = torch.empty_like(nodes).scatter_(
-                0, node_of, torch.arange(len(s), device=s.device)
-            )
-            if d:
-                state = self.branch(state, row[one], x.words[s[one], cell[one] % P, d - 1])
-            else:
-                state = state[row[one]]
-
+        cell = beam.cells[unfinished & (hopes > self._bar(beam))]
+        for d in range(self.x.words.shape[2]):
             # Word d + 1 may have been scored already, for a phrase of another length.
-            words = x.length[s[one], cell[one] % P] + beam.ends_here[s[one]]
-            (new,) = torch.where(words - self.unscored.take(cell[one]) == d)
-            self._score_next_words(d, s[one[new]], nodes[new], state[new])
-
+            s, p = self.prefixes.place(cell)
+            due = self.x.length[s, p] + beam.ends_here[s] - self.unscored.take(cell) == d
+            if not len(nodes := self.prefixes.node(cell[due], d).unique()):
+                continue
+            for some in nodes.split(max(self.prefixes.size, len(beam.cells) * beam.places)):
+                self._score_next_words(some, d)
             hopeful = self.value.take(cell) > self._bar(beam)[s, 0]
-            (live,) = torch.where(hopeful & (self.unscored.take(cell) > 0))
-            if not len(live):
+            if not len(cell := cell[hopeful & (self.unscored.take(cell) > 0)]):
                 break
-            s, cell, row = s[live], cell[live], node_of[live]
 
-    def _score_next_words(self, d: int, s: Tensor, nodes: Tensor, state: Tensor) -> None:
-        """From the states after prefixes of d words, lower the ceiling of each phrase that
-        goes on from one."""
-        P = self.value.shape[1]
-        h, prefix = nodes // P, nodes % P
+    def _score_next_words(self, nodes: Tensor, d: int) -> None:
+        """Lower the ceiling of each phrase that goes on from one of these nodes."""
+        h, (s, prefix) = nodes // self.prefixes.P, self.prefixes.place(nodes)
         n, p = torch.where((self.x.prefix[s, :, d] == prefix[:, None]) & (self.unscored[h] > 0))
-        self.value[h[n], p] += self.score(state, self.x.words[s, :, d])[n, p]
+        self.value[h[n], p] += self.score(self.prefixes.at(nodes, d), self.x.words[s, :, d])[n, p]
         self.unscored[h[n], p] -= 1

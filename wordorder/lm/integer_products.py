@@ -1,0 +1,104 @@
+"""W x + b in whole numbers, for a matrix that was rounded to 8 bits and an x between −1 and 1.
+
+A processor multiplies 16-bit integers twice as fast as floats. W loses nothing by that, and x is
+rounded by at most 2⁻¹⁶. PyTorch's own integer products would round x to 8 bits.
+"""
+
+from typing import Any
+
+import numpy as np
+import torch
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn.functional import pad
+
+from wordorder.lm.jit import arithmetic
+
+#: So many vectors x and rows of W are multiplied at once, as their sums just fill the registers.
+VECTORS, ROWS = 6, 16
+#: So many vectors stay in the processor's cache.
+CACHED = 8 * VECTORS
+ONE = 2**15 - 1
+#: Longer rows could overflow 32 bits.
+WIDEST = 512
+Shorts, Floats = NDArray[np.int16], NDArray[np.float32]
+
+
+class IntegerLayer:
+    def __init__(self, W: Tensor, b: Tensor) -> None:
+        whole, step = _in_steps(W)
+        spare, self.rows = -len(W) % ROWS, len(W)
+        # Indexed [group of rows, pair of columns, row, column], which is the order of their use.
+        grouped = pad(whole, (0, 0, 0, spare)).short().view(-1, ROWS, W.shape[1] // 2, 2)
+        self.W = grouped.transpose(1, 2).contiguous().numpy()
+        self.step, self.b = (
+            pad(each, (0, spare)).view(-1, ROWS).numpy() for each in (step.flatten() / ONE, b)
+        )
+
+    @staticmethod
+    def suits(W: Tensor) -> bool:
+        has_instructions = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+        fits = W.is_cpu and W.dtype == torch.float32 and W.shape[1] in range(2, WIDEST + 1, 2)
+        return has_instructions and fits and torch.allclose(torch.mul(*_in_steps(W)), W, atol=0)
+
+    def __call__(self, x: Tensor) -> Tensor:
+        whole = pad((x * ONE).round_().short(), (0, 0, 0, -len(x) % VECTORS))
+        y = x.new_empty(len(whole), *self.b.shape)
+        _multiply(whole.numpy(), self.W, self.step, self.b, y.numpy())
+        return y.flatten(1)[: len(x), : self.rows]
+
+
+def _in_steps(W: Tensor) -> tuple[Tensor, Tensor]:
+    step = W.abs().amax(dim=1, keepdim=True).clamp(min=1e-30) / 127
+    return (W / step).round(), step
+
+
+@arithmetic
+def _multiply(x: Shorts, W: Shorts, step: Floats, b: Floats, y: Floats) -> None:
+    sums = np.empty((VECTORS, ROWS), np.int32)
+    for some in range(0, len(x), CACHED):
+        for group in range(len(W)):
+            steps, biases = step[group], b[group]
+            for first in range(some, min(some + CACHED, len(x)), VECTORS):
+                _tile(x[first:].ctypes.data, W[group].ctypes.data, W.shape[1], sums.ctypes.data)
+                for n in range(VECTORS):
+                    result, totals = y[first + n, group], sums[n]
+                    for r in range(len(result)):
+                        result[r] = np.float32(totals[r]) * steps[r] + biases[r]
+
+
+@intrinsic
+def _tile(_: Any, x: Any, W: Any, pairs: Any, sums: Any) -> Any:
+    """sums[n, r] = x[n] · W[r], given their addresses. numba does not find the instruction that
+    multiplies pairs of integers and adds each pair, so this spells it out for LLVM."""
+    short, long = ir.IntType(16), ir.IntType(32)
+    shorts, longs = ir.VectorType(short, 2 * ROWS), ir.VectorType(long, ROWS)
+
+    def generate(_: Any, builder: Any, __: Any, arguments: Any) -> None:
+        x, W, pairs, sums = arguments
+
+        def at(address: Any, kind: Any, index: Any) -> Any:
+            return builder.gep(builder.inttoptr(address, kind.as_pointer()), [index])
+
+        def pick(vector: Any, places: list[int]) -> Any:
+            return builder.shuffle_vector(vector, vector, longs(places))
+
+        def widened(vector: Any) -> Any:
+            return builder.sext(builder.bitcast(vector, shorts), ir.VectorType(long, 2 * ROWS))
+
+        totals = [cgutils.alloca_once_value(builder, longs(None)) for _ in range(VECTORS)]
+        with cgutils.for_range(builder, pairs) as loop:
+            weights = widened(builder.load(at(W, shorts, loop.index), align=2))
+            for n, total in enumerate(totals):
+                place = builder.add(builder.mul(pairs, pairs.type(n)), loop.index)
+                pair = builder.load(at(x, ir.VectorType(long, 1), place), align=2)
+                products = builder.mul(weights, widened(pick(pair, [0] * ROWS)))
+                halves = (pick(products, [*range(half, 2 * ROWS, 2)]) for half in (0, 1))
+                builder.store(builder.add(builder.load(total), builder.add(*halves)), total)
+        for n, total in enumerate(totals):
+            builder.store(builder.load(total), at(sums, longs, pairs.type(n)), align=4)
+
+    return types.void(x, W, pairs, sums), generate
