@@ -38,7 +38,9 @@ def losses(folder, bart):
     blocks, bags = BlockText.of(TEXT, TEXT), parse_all(LINES)
     sentences = LSTMSettings(PLAIN, SGD, batch_tokens=14)
     stream = replace(sentences, batch_tokens=15, stream_steps=5)
-    pointing = PointerSettings(8, 8, 0, replace(SGD, rate=0.1), 14, initial_scale=2, penalty=0.1)
+    pointing = PointerSettings(
+        8, 8, 0, replace(SGD, rate=0.1), 14, initial_scale=2, penalty=0.1, squared_penalty=0.1
+    )
     reading = Seq2SeqSettings(str(bart), SGD, 0, 60)
     with patch.object(step, "half_precision", lambda device: None):
         return {

@@ -7,9 +7,13 @@ import shutil
 import pytest
 from conftest import ROOT
 from test_lstm import fit_scripted
+from toy_trees import toy_trees
 
 import wordorder
 from wordorder.experiments.runs import scores, store
+from wordorder.syntax import passes
+from wordorder.syntax.linearizer import Linearizer
+from wordorder.syntax.settings import SyntaxSettings
 from wordorder.systems.kinds import KINDS
 from wordorder.systems.saved import folder
 from wordorder.training import checkpoint
@@ -23,6 +27,7 @@ def test_each_current_format_has_an_example():
     assert f"lstm-{folder.FORMAT}" in EXPECTED
     others = (
         f"checkpoint-{checkpoint.FORMAT}",
+        f"syntax-checkpoint-{passes.FORMAT}",
         f"result-{store.FORMAT}.json",
         f"scores-{scores.FORMAT}",
     )
@@ -52,6 +57,16 @@ def test_a_stored_checkpoint_resumes(tmp_path):
     shutil.copy(STORED / "checkpoint-1", tmp_path / "checkpoint")
     _, history = fit_scripted([3, 2, 1, 0], tmp_path / "checkpoint")
     assert [epoch["valid"] for epoch in history][:3] == [5, 4, 3]
+
+
+def test_a_stored_linearizers_checkpoint_resumes(tmp_path, caplog):
+    caplog.set_level("INFO")
+    shutil.copy(STORED / "syntax-checkpoint-1", tmp_path / "checkpoint")
+    trees, settings = toy_trees(1), SyntaxSettings(passes=1, beam=1)
+    resumed, _ = Linearizer.train(trees, settings, checkpoint=tmp_path / "checkpoint")
+    whole, _ = Linearizer.train(trees, settings)
+    assert "Resuming after 1 passes" in caplog.text
+    assert resumed.weights["pair_weights"].tolist() == whole.weights["pair_weights"].tolist() != []
 
 
 @pytest.mark.parametrize("name", ["vectors.txt", "vectors.bin"])

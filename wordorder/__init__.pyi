@@ -1,5 +1,5 @@
 from .embeddings.evaluation.analogy import Tally as Tally
-from .embeddings.vectors import Vectors as Vectors, load_vectors as load_vectors
+from .embeddings.vectors import Vectors as Vectors
 from .errors import (
     ClusterError as ClusterError,
     DataError as DataError,
@@ -41,6 +41,7 @@ from .systems.word_vectors import (
     embed as embed,
     evaluate_analogy as evaluate_analogy,
     evaluate_pos as evaluate_pos,
+    load_vectors as load_vectors,
 )
 
 __version__: str

@@ -12,14 +12,16 @@ from test_batched_search import WORDS, assert_same, item, needs_gpu, problem, wi
 
 import wordorder
 from wordorder.embeddings.methods import objective_for
+from wordorder.embeddings.pointer.attention import scores
 from wordorder.embeddings.pointer.model import PointerModel
 from wordorder.embeddings.pointer.network import PointerNetwork
-from wordorder.embeddings.settings import PointerSettings
+from wordorder.embeddings.settings import METHODS, PAPER_METHODS, SQUARED_PENALTY, PointerSettings
 from wordorder.embeddings.text import BlockText
 from wordorder.search import batched, reference
 from wordorder.search.problem import Settings
 from wordorder.systems.orderers.neural import NeuralOrderer
 from wordorder.text.numbered import NumberedText
+from wordorder.text.settings import changed
 from wordorder.text.vocabulary import END_ID, Vocabulary
 
 pytestmark = pytest.mark.filterwarnings("ignore::wordorder.WordOrderWarning")
@@ -124,6 +126,43 @@ def test_the_start_and_the_penalty_are_separate_switches():
     assert both.network.embedding.grad.isfinite().all()
 
 
+def test_the_authors_penalty_is_a_mean_over_the_batchs_distinct_words():
+    objective, batch = toy_objective(squared_penalty=3, batch_tokens=12)
+    sentences, chosen = objective.sentences_of(batch)
+    spans = zip(sentences.starts[chosen], sentences.lengths[chosen], strict=True)
+    words = {word for start, length in spans for word in sentences.ids[start : start + length]}
+    squares = (objective.network.embedding - objective.sgns).square().sum(dim=1).tolist()
+    assert 2 < len(words) < len(squares)
+    extra = objective.loss(batch) - objective.mean_loss(sentences, chosen)
+    assert extra.item() == pytest.approx(3 * np.mean([squares[n] for n in words]), rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("asked", "weights"),
+    [
+        ({}, (0, SQUARED_PENALTY)),
+        ({"penalty": 1}, (1, 0)),
+        ({"penalty": 0}, (0, 0)),
+        ({"squared_penalty": 2, "penalty": 1}, (1, 2)),
+    ],
+)
+def test_an_explicit_penalty_is_still_equation_10_alone(asked, weights):
+    for defaults in (METHODS, PAPER_METHODS):
+        found = changed(defaults["pointer"], **asked)
+        assert (found.penalty, found.squared_penalty) == weights
+
+
+@pytest.mark.parametrize("scale", [0.1, 4, 30])
+def test_scoring_by_pairs_equals_the_formula_and_its_gradients(scale):
+    torch.manual_seed(0)
+    inputs = scale * torch.randn(2, 3, 19), scale * torch.randn(2, 5, 19), torch.randn(19)
+    a, b, u = (tensor.requires_grad_() for tensor in inputs)
+    both, weights = (scores(a, b, u), (a[:, None] + b[:, :, None]).tanh() @ u), torch.randn(2, 5, 3)
+    ours, theirs = ([S, *torch.autograd.grad((S * weights).sum(), inputs)] for S in both)
+    for found, expected in zip(ours, theirs, strict=True):
+        assert torch.allclose(found, expected, atol=1e-4)
+
+
 @needs_gpu
 @pytest.mark.parametrize("lstm_encoder", [False, True])
 def test_a_gpu_gives_the_same_loss_and_gradients(lstm_encoder):
@@ -159,9 +198,9 @@ def test_the_defaults_learn_a_toy_grammar_in_five_epochs(tmp_path, cli):
 def test_every_switch_survives_saving(tmp_path):
     options = {"sgns_start": True, "penalty": 0.5, "lstm_encoder": True, "size": 8, "epochs": 1}
     lines = [*toy_sentences(50, markers=True), " ".join(toy_sentences(60))]
-    scores = [
+    found = [
         wordorder.score_many(lines[:5], wordorder.train_pointer(lines, tmp_path / name, **options))
         for name in ("once", "again")
     ]
-    assert scores[0] == scores[1]
+    assert found[0] == found[1]
     assert wordorder.load_model(tmp_path / "once").model.network.encoder is not None

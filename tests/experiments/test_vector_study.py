@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from conftest import toy_sentences
+from conftest import assert_refused, toy_sentences
+from safetensors.numpy import save_file
 
 import wordorder
 from wordorder.corpora.english import READERS
@@ -23,12 +24,16 @@ from wordorder.experiments import (
     tagging_table,
     with_penalty,
 )
-from wordorder.experiments.nishida import text as vector_text
-from wordorder.experiments.nishida.accuracy import accuracy, outcomes, questions, statistics
+from wordorder.experiments.book import cards, vector_cards
+from wordorder.experiments.nishida import text as vector_text, tuning
+from wordorder.experiments.nishida.accuracy import accuracy, asked, outcomes, questions, statistics
+from wordorder.experiments.nishida.methods import GLOVE, TRAINED_ON, UNPENALISED, epochs_of
+from wordorder.experiments.nishida.more_text import plot_lead_by_text
+from wordorder.experiments.nishida.penalty import distance_moved, movement_table, plot_movement
 from wordorder.experiments.report.display import Table
 from wordorder.experiments.runs.profiles import PROFILES
 from wordorder.experiments.runs.scores import Score, published
-from wordorder.metrics.intervals import Difference, difference, estimate, percentage
+from wordorder.metrics.intervals import Difference
 from wordorder.text.files import cache_folder
 
 
@@ -47,12 +52,12 @@ def test_the_published_tables_are_whole(raw_data, no_computing):
 
 
 def test_the_studys_figures_are_those_of_the_public_functions(study):
-    vectors = study.vectors(study._open(SGNS, 0).subject)
+    vectors = study.vectors(study.open(SGNS, 0).subject)
     total = wordorder.evaluate_analogy(vectors)["total"]
-    assert statistics(study, SGNS, "analogy").sum(axis=(0, 1)).tolist() == [
-        total.correct,
-        total.answerable,
-    ]
+    both = (
+        statistics(study, SGNS, "analogy", split).sum(axis=(0, 1)) for split in ("valid", "test")
+    )
+    assert sum(both).tolist() == [total.correct, total.answerable]
     assert total.correct
     assert len(outcomes(study, SGNS, 0)) == len(questions()) == 19_544
     assert 50 < accuracy(study, SGNS, "pos").value < 100
@@ -61,9 +66,8 @@ def test_the_studys_figures_are_those_of_the_public_functions(study):
 def test_the_pointer_network_starts_from_the_tables_sgns_vectors(study):
     frozen = replace(study.settings(POINTER).schedule, rate=1e-12)
     method = replace(POINTER, changes={"schedule": frozen})
-    ours, theirs = (study.smaller._open(m, 0).subject["embedding"] for m in (method, SGNS))
+    ours, theirs = (study.smaller.open(m, 0).subject["embedding"] for m in (method, SGNS))
     assert np.allclose(ours, theirs, atol=1e-6)
-    assert study.recipe(with_penalty(1), 0) == study.recipe(POINTER, 0)
 
 
 def test_no_sentence_of_the_tagging_test_is_learned_from(raw_data, monkeypatch):
@@ -94,13 +98,89 @@ def test_without_wikipedia_the_paper_profile_shows_not_run(raw_data):
     assert [score.value for score in table.scores] == [None] * 8
 
 
-def test_intervals_cover_the_luck_of_training():
-    lucky, unlucky = (np.tile([right, 10], (500, 1)) for right in (9, 7))
-    runs = np.stack([lucky, unlucky])
-    assert estimate(percentage, lucky) == wordorder.Estimate(90, 90, 90)
-    assert estimate(percentage, runs) == wordorder.Estimate(80, 70, 90)
-    gap = difference(percentage, runs, np.stack([unlucky, unlucky]))
-    assert (gap.value, gap.low, gap.high) == (10, 0, 20)
+def test_no_answer_of_the_test_is_asked_for_in_development():
+    valid, test = (
+        {" ".join(questions()[n].words[2:]).lower() for n in asked(split)}
+        for split in ("valid", "test")
+    )
+    assert not valid & test
+    assert 0.25 < len(valid) / len(valid | test) < 0.4
+    assert len({questions()[n].type for n in asked("test")}) == 14
+
+
+def test_what_tuning_chose_reaches_a_methods_variants():
+    methods = PROFILES["paper"].vectors.methods
+    chosen = {"Pointer": {"epochs": 4, "squared_penalty": 0.3}, "SGNS": {"epochs": 20}}
+    ours, printed, free, longer = (
+        m.settings(methods, 0, chosen) for m in (POINTER, with_penalty(1), UNPENALISED, TRAINED_ON)
+    )
+    assert (epochs_of(ours), ours.penalty, ours.squared_penalty) == (4, 0, 0.3)
+    assert (epochs_of(printed), printed.penalty, printed.squared_penalty) == (4, 1, 0)
+    assert (free.sgns_start, free.squared_penalty, epochs_of(longer)) == (True, 0, 24)
+
+
+@pytest.mark.parametrize(
+    ("by_epochs", "chosen", "levelled"),
+    [({5: 90, 10: 90.05, 20: 89}, 5, True), ({5: 90, 10: 91, 20: 92, 40: 93}, 40, False)],
+)
+def test_tuning_sees_only_development_data_and_stops_when_it_levels_off(
+    study, monkeypatch, by_epochs, chosen, levelled
+):
+    def scripted(study, method, test, split):
+        assert split == "valid"
+        tagging = by_epochs[method.changes["epochs"]] - (method.changes["x_max"] != 10)
+        return np.array([[[100 * tagging if test == "pos" else 0, 10_000]]])
+
+    monkeypatch.setattr(tuning, "statistics", scripted)
+    study.profile = replace(study.profile, doublings=3)
+    found = tuning.tune(study, GLOVE)
+    assert found.choice.changes == {"epochs": chosen, "x_max": 10}
+    assert ([t.changes["epochs"] for t in found.curve], found.has_levelled_off) == (
+        list(by_epochs),
+        levelled,
+    )
+
+
+def test_the_printed_penalty_holds_vectors_that_the_authors_lets_move(study, capsys):
+    part = study.smaller
+    strong, light, free = (
+        distance_moved(part, m) for m in (POINTER.but("", squared_penalty=1), POINTER, UNPENALISED)
+    )
+    assert distance_moved(part, with_penalty(1)) < strong < light < free
+    assert movement_table(part, [POINTER]).scores[0].value == light
+    assert [row[-1][:6] for row in tuning.trial_table(part, [SGNS]).rows].count("chosen") == 1
+    plot_movement(part)
+    tuning.plot_development(part, [SGNS])
+    plot_lead_by_text(study, [SGNS])
+    assert capsys.readouterr().out.count("Data (CSV)") == 3
+
+
+def test_shipped_vectors_open_by_name_and_give_the_studys_answers(study, clone, cli):
+    entries = vector_cards.entries(study)
+    cards.write_models(study.experiment, entries, clone / "models")
+    assert "ssg-vectors (SSG)" in cli("models").out
+    ours, theirs = (
+        wordorder.load_vectors("sgns-vectors"),
+        study.vectors(study.open(SGNS, 0).subject),
+    )
+    assert (ours.words, ours.matrix.tolist()) == (theirs.words, theirs.matrix.tolist())
+    steps = 127 * ours.matrix / abs(ours.matrix).max(axis=1, keepdims=True)
+    assert np.allclose(steps, steps.round(), atol=1e-3)
+    assert not list(vector_cards.wrong_answers(study))
+    assert cli("evaluate", "analogy", "ssg-vectors").status == 0
+    assert_refused(cli("order", "-m", "pointer-vectors", stdin="a b"), "word vectors")
+    (clone / "models/ssg-vectors" / entries["ssg-vectors"].file).write_bytes(b"damaged")
+    assert_refused(cli("evaluate", "analogy", "ssg-vectors"), "git checkout")
+
+
+def test_vectors_that_the_first_release_cached_still_open(study):
+    folder, _ = study.experiment.trainer.trained(study.job(RANDOM, 3))
+    expected = study.open(RANDOM, 3).subject
+    for file in [*folder.glob("*.safetensors"), folder / "model.json"]:
+        file.unlink()
+    save_file(dict(expected), folder / "weights.safetensors")
+    found = study.vectors(study.open(RANDOM, 3).subject)
+    assert found.matrix.tolist() == study.vectors(expected).matrix.tolist()
 
 
 @pytest.mark.parametrize(
@@ -120,7 +200,9 @@ def test_retrained_sgns_vectors_replace_their_results_and_what_started_from_them
     study, monkeypatch
 ):
     def learn(text, settings, checkpoint, device, start):
-        return Learned({"embedding": np.full(1, next(luck)) if start is None else start + 10}, [])
+        return Learned(
+            {"embedding": np.full(1, next(luck), "f") if start is None else start + 10}, []
+        )
 
     def value(method, step="value"):
         return study.measure(method, 7, step, {}, lambda weights: weights["embedding"].item())

@@ -15,14 +15,17 @@ import wordorder
 from wordorder.corpora.open_wsj import OPEN_WSJ
 from wordorder.corpora.tagger import trained_tagger
 from wordorder.corpora.treebanks.trees import Tree, collapsed, projective
-from wordorder.syntax import beam
+from wordorder.syntax import beam, passes
 from wordorder.syntax.feature_lm import held_out, no_lm
 from wordorder.syntax.lexicon import Lexicon, tag_counts, word_counts
 from wordorder.syntax.linearizer import Linearizer
 from wordorder.syntax.parser import Parser
+from wordorder.syntax.perceptron import Perceptron
 from wordorder.syntax.settings import SyntaxSettings
 from wordorder.syntax.templates import FAMILIES, LINEARIZING, PARSING
 from wordorder.syntax.transitions import oracle
+from wordorder.systems.saved import syntax as saved
+from wordorder.systems.saved.folder import read_manifest
 from wordorder.systems.saved.syntax import SyntaxOrderer
 from wordorder.text.bags import line_of, words_of
 
@@ -147,6 +150,44 @@ def test_a_saved_model_orders_as_it_did_and_training_repeats(treebank, folder, m
     assert wordorder.order_many(bags, model) == wordorder.order_many(bags, unsaved)
     wordorder.train_syntax(treebank, tmp_path, epochs=3)
     assert (tmp_path / "model.json").read_bytes() == (folder / "model.json").read_bytes()
+
+
+def test_the_best_pass_on_validation_is_kept_and_a_stopped_run_resumes(tmp_path, monkeypatch):
+    trees, valid = toy_trees(12), [tree.items for tree in toy_trees(40, seed=1)]
+    settings = SyntaxSettings(passes=9, beam=2)
+
+    def file_of(name):
+        return read_manifest(tmp_path / name).file
+
+    by_pass = saved.train(trees, tmp_path / "whole", settings, valid=valid)["valid"]
+    best = 1 + by_pass.index(max(by_pass))
+    assert best < 9
+    saved.train(trees, tmp_path / "short", replace(settings, passes=best))
+    found = wordorder.order_many([sorted(s) for s in valid], tmp_path / "whole", beam=2)
+    assert wordorder.bleu(found, valid).value == pytest.approx(max(by_pass))
+
+    learn, steps = Perceptron.learn, []
+
+    def stopping(perceptron, example):
+        steps.append(perceptron.steps)
+        if len(steps) == 8 * len(trees) + 1:
+            raise KeyboardInterrupt
+        return learn(perceptron, example)
+
+    monkeypatch.setattr(Perceptron, "learn", stopping)
+    monkeypatch.setattr(passes, "CHECKPOINT_SECONDS", 0)
+    with pytest.raises(KeyboardInterrupt):
+        saved.train(trees, tmp_path / "stopped", settings, valid=valid)
+    (checkpoint,) = (tmp_path / "stopped").iterdir()
+    intact = checkpoint.read_bytes()
+    checkpoint.write_bytes(intact[:-1] + bytes([intact[-1] ^ 1]))
+    with pytest.raises(wordorder.ModelError, match="delete it"):
+        saved.train(trees, tmp_path / "stopped", settings, valid=valid)
+    checkpoint.write_bytes(intact)
+    assert saved.train(trees, tmp_path / "stopped", settings, valid=valid)["valid"] == by_pass
+    assert len(steps) == 9 * len(trees) + 1
+    assert file_of("stopped") == file_of("short") == file_of("whole")
+    assert not checkpoint.exists()
 
 
 def test_saved_models_keep_their_meaning():

@@ -30,6 +30,7 @@ ARGUMENTS = {
     "tokenize": ("", TOKENIZE),
     "device": ("D", DEVICE),
 }
+OWN_ARGUMENTS = {"syntax": {"valid": ("FILE", "keep the pass that orders these sentences best")}}
 VECTOR_ARGUMENTS = ARGUMENTS | {
     "method": ("METHOD", ", ".join(METHODS)),
     "text": ("TEXT", "UTF-8, a sentence or a paragraph a line; may be compressed"),
@@ -45,7 +46,8 @@ def add_training(group: Any) -> None:
     train = group.add_parser("train", help="train a model on your own text")
     kinds = train.add_subparsers(title="kinds of model", metavar="KIND", required=True)
     for name, kind in KINDS.items():
-        _add_function(kinds, name, kind.does, kind.train, {name: kind.settings}, ARGUMENTS)
+        helps = ARGUMENTS | OWN_ARGUMENTS.get(name, {})
+        _add_function(kinds, name, kind.does, kind.train, {name: kind.settings}, helps)
 
 
 def add_vectors(group: Any) -> None:

@@ -77,6 +77,18 @@ class Corpus:
         syntax = self.syntax.cut_to(count) if self.syntax else None
         return Corpus.of(self.name, {**splits, "train": splits["train"][:count]}, syntax)
 
+    def subset(self, training: Sequence[int], held_out: Sequence[int] = ()) -> "Corpus":
+        """The same test split, with these training sentences. Any that are `held_out` take the
+        place of the validation split."""
+        splits = {split: self.sentences(split, "bnps") for split in SPLITS}
+        chosen = {"train": training} | ({"valid": held_out} if held_out else {})
+        splits |= {split: [splits["train"][n] for n in each] for split, each in chosen.items()}
+        if not self.syntax:
+            return Corpus.of(self.name, splits)
+        trees = {split: self.syntax.trees(split) for split in SPLITS}
+        trees |= {split: [trees["train"][n] for n in each] for split, each in chosen.items()}
+        return Corpus.of(self.name, splits, Syntax.of(trees))
+
     @cached_property
     def has_phrases(self) -> bool:
         return any(item[0] == OPEN for s in self.sentences("valid", "bnps") for item in s)

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import joblib
-import numpy as np
 
 from wordorder.embeddings.baselines import glove, sgns, windows
 from wordorder.embeddings.settings import (
@@ -15,8 +14,7 @@ from wordorder.embeddings.settings import (
     WindowSettings,
 )
 from wordorder.embeddings.text import BlockText
-from wordorder.embeddings.vectors import Matrix, Vectors
-from wordorder.errors import TrainingError
+from wordorder.embeddings.vectors import Matrix
 from wordorder.training.devices import choose_device, limited_threads
 
 if TYPE_CHECKING:
@@ -81,12 +79,3 @@ def objective_for(
         first = WindowSettings(dimension=settings.dimension, seed=settings.seed)
         start = sgns.train(text, first, threads)
     return PointerObjective(text, settings, start)
-
-
-def vectors_of(text: BlockText, matrix: Matrix) -> Vectors:
-    """The rows of the words that occur, commonest first."""
-    if not np.isfinite(matrix).all():
-        raise TrainingError("training diverged: some vectors are not finite")
-    counts, words = text.frequencies, list(text.counts)
-    rows = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-    return Vectors([words[row] for row in rows], matrix[rows])

@@ -16,6 +16,10 @@ from wordorder.text.settings import (
 )
 from wordorder.training.schedule import Schedule, batch_tokens_for
 
+_WEIGHT = such_that("the penalty must be at least 0", lambda weight: 0 <= weight < inf)
+#: The authors do not publish theirs.
+SQUARED_PENALTY = 0.1
+
 
 def _dimension() -> int:
     return setting(100, "numbers in each word's vector", whole("the dimension", 1, 8_192))
@@ -45,7 +49,11 @@ class WindowSettings:
 class GloveSettings:
     dimension: int = _dimension()
     window: int = _window(15)
-    x_max: float = 100  # rarer pairs weigh less
+    x_max: float = setting(
+        100,
+        "pairs that are rarer than this weigh less",
+        such_that("x_max must be above 0", lambda count: 0 < count < inf),
+    )
     epochs: int = epochs_setting(25)
     seed: int = seed_setting()
 
@@ -77,15 +85,19 @@ class PointerSettings(NetworkSettings):
     sgns_start: bool = setting(False, "start from SGNS vectors")
     penalty: float = setting(
         0,
-        "the weight of the pull toward SGNS vectors: equation 10",
-        such_that("the penalty must be at least 0", lambda weight: 0 <= weight < inf),
+        "the weight of equation 10 as printed, in place of the squared penalty",
+        _WEIGHT,
+        instead_of="squared_penalty",
     )
     #: Leave chosen words out of equation 7 in training too, as the search always does.
     mask_used: bool = False
+    squared_penalty: float = setting(
+        0, "the weight of the authors' pull toward SGNS vectors", _WEIGHT, added=True
+    )
 
     @property
     def needs_sgns(self) -> bool:
-        return self.sgns_start or self.penalty > 0
+        return self.sgns_start or self.penalty > 0 or self.squared_penalty > 0
 
 
 VectorSettings = WindowSettings | GloveSettings | LanguageModelSettings | PointerSettings
@@ -96,7 +108,7 @@ METHODS: dict[str, VectorSettings] = {
     "ssg": WindowSettings("ssg"),
     "cwindow": WindowSettings("cwindow", rate=0.05),
     "lstm": LanguageModelSettings(),
-    "pointer": PointerSettings(sgns_start=True, penalty=1),
+    "pointer": PointerSettings(sgns_start=True, squared_penalty=SQUARED_PENALTY),
 }
 #: How the perceptron of the tagging test learns.
 TAGGER = Schedule(16, rate=0.003)
@@ -108,7 +120,9 @@ _BATCH_TOKENS = 180 * 16
 _EPOCH_TOKENS = 20_000 * _BATCH_TOKENS
 _CONSTANT_RATE = Schedule(1000, "adam", 0.001, 4e-6, clip=5, steps=(1, 1), patience=10)
 _PAPER_NETWORK = 300, 512, 0, _CONSTANT_RATE, _BATCH_TOKENS, _EPOCH_TOKENS
-PAPER_POINTER = PointerSettings(*_PAPER_NETWORK, initial_scale=1, sgns_start=True, penalty=1)
+PAPER_POINTER = PointerSettings(
+    *_PAPER_NETWORK, initial_scale=1, sgns_start=True, squared_penalty=SQUARED_PENALTY
+)
 #: The paper's sizes, with what it omits from the authors' code and each baseline's defaults.
 PAPER_METHODS: dict[str, VectorSettings] = {
     **{name: replace(settings, dimension=300) for name, settings in METHODS.items()},

@@ -1,7 +1,7 @@
 """Word vectors, and the files of word2vec and GloVe."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from wordorder.errors import InputError, located
+from wordorder.errors import InputError, TrainingError, located
 from wordorder.text.files import FilePath, open_bytes, stream_lines, write_bytes, write_lines
 
 Matrix = NDArray[np.float32]
@@ -46,12 +46,21 @@ class Vectors:
             write_lines(path, chain([header], lines))
 
 
+def vectors_of(counts: Mapping[str, int], matrix: Matrix) -> Vectors:
+    """The rows of the words that occur, commonest first."""
+    if not np.isfinite(matrix).all():
+        raise TrainingError("training diverged: some vectors are not finite")
+    frequencies, words = np.fromiter(counts.values(), np.int64), list(counts)
+    rows = np.argsort(-frequencies, kind="stable")[: np.count_nonzero(frequencies)]
+    return Vectors([words[row] for row in rows], matrix[rows])
+
+
 def small_random(generator: np.random.Generator, words: int, dimension: int) -> Matrix:
     """How word2vec and GloVe start."""
     return (generator.random((words, dimension), np.float32) - 0.5) / dimension
 
 
-def load_vectors(path: FilePath) -> Vectors:
+def read_vectors(path: FilePath) -> Vectors:
     """Read word2vec's text or binary format, or GloVe's text. A repeated word keeps its first
     vector."""
     with open_bytes(path) as stream:

@@ -24,7 +24,8 @@ CACHED = 8 * VECTORS
 ONE = 2**15 - 1
 #: Longer rows could overflow 32 bits.
 WIDEST = 512
-Shorts, Floats = NDArray[np.int16], NDArray[np.float32]
+Shorts = NDArray[np.int16]
+Floats = NDArray[np.float32]
 
 
 class IntegerLayer:
@@ -70,8 +71,7 @@ def _multiply(x: Shorts, W: Shorts, step: Floats, b: Floats, y: Floats) -> None:
                         result[r] = np.float32(totals[r]) * steps[r] + biases[r]
 
 
-@intrinsic
-def _tile(_: Any, x: Any, W: Any, pairs: Any, sums: Any) -> Any:
+def _typed_tile(_: Any, x: Any, W: Any, pairs: Any, sums: Any) -> Any:
     """sums[n, r] = x[n] · W[r], given their addresses. numba does not find the instruction that
     multiplies pairs of integers and adds each pair, so this spells it out for LLVM."""
     short, long = ir.IntType(16), ir.IntType(32)
@@ -102,3 +102,6 @@ def _tile(_: Any, x: Any, W: Any, pairs: Any, sums: Any) -> Any:
             builder.store(builder.load(total), at(sums, longs, pairs.type(n)), align=4)
 
     return types.void(x, W, pairs, sums), generate
+
+
+_tile: Any = intrinsic(_typed_tile)

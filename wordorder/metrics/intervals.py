@@ -1,7 +1,10 @@
 """Bootstrap intervals and paired tests for any metric of summed sentence statistics."""
 
-from collections.abc import Callable
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,35 +41,82 @@ def percentage(totals: Statistics) -> NDArray[np.float64]:
     return np.asarray(100 * totals[..., 0] / totals[..., 1])
 
 
-def _resampled(metric: Metric, statistics: Statistics, seed: int) -> NDArray[np.float64]:
-    generator, runs = np.random.default_rng(seed), _runs(statistics)
+class Spread(NamedTuple):
+    """How much a score varies from one training to the next, as judged from a few of them."""
 
-    def times_drawn(n: int) -> Statistics:
-        return np.bincount(generator.integers(n, size=n), minlength=n)
+    variance: float
+    trainings: int
 
-    totals = (times_drawn(runs.shape[1]) @ runs for _ in range(RESAMPLES))
-    return metric(np.array([times_drawn(len(runs)) @ each for each in totals]))
-
-
-def _runs(statistics: Statistics) -> Statistics:
-    """Statistics may come from several runs on the same sentences. Runs are then resampled too,
-    as by Sellam et al. (2022)."""
-    return statistics.reshape(-1, *statistics.shape[-2:])
+    @classmethod
+    def of(cls, scores: Sequence[float] | NDArray[np.float64]) -> "Spread":
+        return cls(float(np.var(scores, ddof=1)), len(scores))
 
 
-def _observed(metric: Metric, statistics: Statistics) -> float:
-    return float(metric(_runs(statistics).sum(axis=(0, 1))))
+class Runs(NamedTuple):
+    """A system's statistics, indexed [sentence, statistic], or with the training first if there
+    are several. A single training may borrow the `spread` of a like system's."""
+
+    statistics: Statistics
+    spread: Spread | None = None
+
+    @property
+    def each(self) -> Statistics:
+        return self.statistics.reshape(-1, *self.statistics.shape[-2:])
+
+    def scores(self, metric: Metric) -> NDArray[np.float64]:
+        return metric(self.each.sum(axis=1))
+
+    def resampled(self, metric: Metric, seed: int) -> NDArray[np.float64]:
+        """The mean score of the trainings on each resample of the sentences."""
+        generator, n = np.random.default_rng(seed), self.each.shape[1]
+        drawn = (np.bincount(generator.integers(n, size=n), minlength=n) for _ in range(RESAMPLES))
+        return np.asarray(metric(np.array([times @ self.each for times in drawn])).mean(axis=1))
 
 
 def estimate(metric: Metric, statistics: Statistics, seed: int = 0) -> Estimate:
-    low, high = np.percentile(_resampled(metric, statistics, seed), [2.5, 97.5]).tolist()
-    return Estimate(_observed(metric, statistics), low, high)
+    found = contrast(metric, [Runs(statistics)], [], seed)
+    return Estimate(found.value, found.low, found.high)
 
 
 def difference(metric: Metric, first: Statistics, second: Statistics, seed: int = 0) -> Difference:
     """The paired bootstrap (Koehn, 2004): both systems are scored on the same resamples."""
-    observed = _observed(metric, first) - _observed(metric, second)
-    gaps = _resampled(metric, first, seed) - _resampled(metric, second, seed)
+    return contrast(metric, [Runs(first)], [Runs(second)], seed)
+
+
+def contrast(
+    metric: Metric,
+    added: Sequence[Runs],
+    subtracted: Sequence[Runs],
+    seed: int = 0,
+    in_pairs: bool = False,
+) -> Difference:
+    """Some systems' mean scores less others'. Trainings go `in_pairs` if the n-th of each system
+    share their luck, as when they learn from the same random subset."""
+    terms = [*((1, runs) for runs in added), *((-1, runs) for runs in subtracted)]
+    scores = [sign * runs.scores(metric) for sign, runs in terms]
+    value = float(sum(each.mean() for each in scores))
+    gaps = np.sum([sign * runs.resampled(metric, seed) for sign, runs in terms], axis=0)
+    weights = Counter(runs.spread for _, runs in terms if runs.spread and len(runs.each) == 1)
+    luck = [(n * spread.variance, spread.trainings) for spread, n in weights.items()]
+    several = (each for each in ([np.sum(scores, axis=0)] if in_pairs else scores) if len(each) > 1)
+    luck += ((variance / n, n) for variance, n in map(Spread.of, several))
+    if any(variance for variance, _ in luck):
+        return _with_training(value, float(gaps.var()), luck)
     low, high = np.percentile(gaps, [2.5, 97.5]).tolist()
-    as_extreme = int(np.sum(np.abs(gaps - gaps.mean()) >= abs(observed)))
-    return Difference(observed, low, high, (as_extreme + 1) / (RESAMPLES + 1))
+    as_extreme = int(np.sum(np.abs(gaps - gaps.mean()) >= abs(value)))
+    return Difference(value, low, high, (as_extreme + 1) / (RESAMPLES + 1))
+
+
+def _with_training(
+    value: float, of_sentences: float, luck: Sequence[tuple[float, int]]
+) -> Difference:
+    """Variances add. Those of training are known from a few seeds only, and resampling so few
+    would understate them. So this is Student's interval, with the degrees of freedom of Welch and
+    Satterthwaite."""
+    from scipy.stats import t
+
+    total = of_sentences + sum(variance for variance, _ in luck)
+    freedom = total**2 / sum(variance**2 / (trainings - 1) for variance, trainings in luck)
+    reach = float(t.ppf(0.975, freedom)) * math.sqrt(total)
+    p_value = float(2 * t.sf(abs(value) / math.sqrt(total), freedom))
+    return Difference(value, value - reach, value + reach, p_value)

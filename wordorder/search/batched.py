@@ -76,7 +76,7 @@ class _Beams:
         cell = cells[s, self.chosen[s, j, k]]
         parent, p = cell // P, cell % P
         state, length = self.state.new_empty(len(cell), self.state.shape[1]), x.length[s, p]
-        for d in length.unique().tolist():
+        for d in torch.unique(length).tolist():
             state[length == d] = self.prefixes.after(cell[length == d], d)
         remaining = self.remaining[parent] - (torch.arange(P, device=device) == p[:, None]).int()
         self._open(j, s, self._row(s, j, k), state, remaining, rank[s, k] - x.last_cost[s, p])

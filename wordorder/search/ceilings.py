@@ -53,7 +53,7 @@ class Ceilings:
             # Word d + 1 may have been scored already, for a phrase of another length.
             s, p = self.prefixes.place(cell)
             due = self.x.length[s, p] + beam.ends_here[s] - self.unscored.take(cell) == d
-            if not len(nodes := self.prefixes.node(cell[due], d).unique()):
+            if not len(nodes := torch.unique(self.prefixes.node(cell[due], d))):
                 continue
             for some in nodes.split(max(self.prefixes.size, len(beam.cells) * beam.places)):
                 self._score_next_words(some, d)

@@ -1,9 +1,10 @@
 """The linearizer: it orders a bag by building a dependency tree over it."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from wordorder.corpora.treebanks.trees import Tree
 from wordorder.syntax import beam
 from wordorder.syntax.feature_lm import FeatureLM, Text, held_out, no_lm
 from wordorder.syntax.lexicon import Lexicon, TagCounts, tag_counts, word_counts
+from wordorder.syntax.passes import Passes
 from wordorder.syntax.perceptron import Example, Perceptron
 from wordorder.syntax.scoring import Model
 from wordorder.syntax.settings import SyntaxSettings
@@ -42,19 +44,23 @@ class Linearizer:
 
     @classmethod
     def train(
-        cls, trees: Sequence[Tree], settings: SyntaxSettings, lm_text: Text = ()
-    ) -> tuple["Linearizer", list[float]]:
-        """From projective trees; a language model also reads `lm_text`. Returns what
-        `Perceptron.fit` does, too."""
-        linearizer = cls(settings, word_counts(trees), tag_counts(trees), {})
+        cls,
+        trees: Sequence[Tree],
+        settings: SyntaxSettings,
+        lm_text: Text = (),
+        judge: Callable[["Linearizer"], float] | None = None,
+        checkpoint: Path | None = None,
+    ) -> tuple["Linearizer", Passes]:
+        """From projective trees; a language model also reads `lm_text`. A `judge` chooses the
+        pass to keep."""
         sentences = [words_of(tree.items) for tree in trees]
+        lm = FeatureLM.of([*lm_text, *sentences]) if settings.lm else None
+        blank = cls(settings, word_counts(trees), tag_counts(trees), {}, lm)
         models = held_out(sentences, lm_text) if settings.lm else [None] * len(trees)
-        examples = list(map(linearizer.example, trees, models))
-        perceptron = Perceptron(numbered(LINEARIZING), settings.beam)
-        history = perceptron.fit(examples, settings.passes, settings.seed)
-        linearizer.weights = perceptron.averaged()
-        linearizer.lm = FeatureLM.of([*lm_text, *sentences]) if settings.lm else None
-        return linearizer, history
+        examples = list(map(blank.example, trees, models))
+        passes = Passes(Perceptron(numbered(LINEARIZING), settings.beam))
+        score = (lambda weights: judge(replace(blank, weights=weights))) if judge else None
+        return replace(blank, weights=passes.run(examples, settings, score, checkpoint)), passes
 
     @cached_property
     def lexicon(self) -> Lexicon:

@@ -40,7 +40,7 @@ class Parser:
             for t in trees
         ]
         perceptron = Perceptron(numbered(PARSING), BEAM)
-        perceptron.fit(examples, passes, seed=0)
+        list(perceptron.passes(examples, passes, seed=0))
         return parser._with(perceptron.averaged())
 
     def parse(self, words: Sequence[str]) -> Tree:

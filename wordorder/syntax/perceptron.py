@@ -1,7 +1,7 @@
 """The averaged perceptron with early update (Collins and Roark, 2004)."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,18 +31,20 @@ class Perceptron:
         self.templates, self.beam = templates, beam
         self.weights, self.steps = no_weights(), 0
 
-    def fit(self, examples: Sequence[Example], passes: int, seed: int) -> list[float]:
-        """Returns, for each pass, the share of sentences that needed no update."""
-        generator, history = np.random.default_rng(seed), []
-        for number in range(1, passes + 1):
-            right = 0
+    def passes(self, examples: Sequence[Example], count: int, seed: int) -> Iterator[float]:
+        """Make those that remain, yielding each one's share of sentences that needed no update."""
+        generator, done = np.random.default_rng(seed), self.steps // max(1, len(examples))
+        for number in range(1, count + 1):
+            order, right = generator.permutation(len(examples)), 0
+            if number <= done:
+                continue
             with progress(f"Pass {number}", len(examples), "sentences") as bar:
-                for n in generator.permutation(len(examples)):
+                for n in order:
                     right += self.learn(examples[n])
                     bar.update()
-            history.append(right / len(examples))
-            logger.info("Pass %d of %d: %.1f%% exactly right", number, passes, 100 * history[-1])
-        return history
+            share = right / len(examples)
+            logger.info("Pass %d of %d: %.1f%% exactly right", number, count, 100 * share)
+            yield share
 
     def learn(self, example: Example) -> bool:
         x, gold_actions, lm = example

@@ -86,6 +86,23 @@ def from_arrays(arrays: Mapping[str, NDArray[Any]]) -> Weights:
     return Weights(_rehashed(pairs, used[0]), _rehashed(features, used[1]), used)
 
 
+def snapshot(weights: Weights) -> dict[str, NDArray[Any]]:
+    """The full slots with their places, which decide the order of a model's file."""
+    arrays = {"sizes": np.array([len(weights.pairs), len(weights.features)]), "used": weights.used}
+    for name, table in (("pairs", weights.pairs), ("features", weights.features)):
+        places = np.flatnonzero(table["key"] != EMPTY)
+        arrays |= {name: table[places].view(np.int64), f"{name}_places": places}
+    return arrays
+
+
+def restored(arrays: Mapping[str, NDArray[Any]]) -> Weights:
+    """The inverse of `snapshot`."""
+    pairs, features = map(np.zeros, arrays["sizes"], (PAIR, FEATURE))
+    for name, table in (("pairs", pairs), ("features", features)):
+        table[arrays[f"{name}_places"]] = arrays[name].view(table.dtype)
+    return Weights(pairs, features, arrays["used"].copy())
+
+
 def _rehashed(records: Table, keys: int) -> Table:
     table = np.zeros(2 ** int(keys / MOST_FULL + 1).bit_length(), records.dtype)
     _insert(table.view(FEATURE), records.view(FEATURE))  # either kind is a key and eight bytes

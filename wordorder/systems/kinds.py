@@ -56,7 +56,7 @@ KINDS = {
         is_pretrained=True,
     ),
     "syntax": Kind(
-        "train the syntactic linearizer on dependency trees",
+        "train the syntactic linearizer on dependency trees; a stopped run resumes",
         STRONGEST,
         "wordorder.systems.training:train_syntax",
         "wordorder.systems.saved.syntax:load",

@@ -17,7 +17,7 @@ from wordorder.systems.orderers import own
 from wordorder.systems.orderers.beam import BeamOrderer
 from wordorder.systems.orderers.protocol import Orderer
 from wordorder.systems.orderers.reranker import Reranker
-from wordorder.systems.saved import ngram
+from wordorder.systems.saved import ngram, vectors
 from wordorder.systems.saved.folder import FIRST_FORMAT, read_manifest
 from wordorder.text.files import FilePath, cache_folder, cached_folder, open_bytes
 from wordorder.training.devices import choose_device
@@ -92,6 +92,8 @@ def _load_path(path: Path, device: str | None = None) -> Orderer:
         manifest = read_manifest(path)
         if not (file := path / manifest.file).is_file():
             raise ModelError("is missing from the model's folder", file)
+        if manifest.kind == vectors.KIND:
+            raise ModelError("these are word vectors, which cannot order words", path)
         if not (kind := KINDS.get(manifest.kind)):
             raise ModelError(f"this wordorder knows no model of the kind {manifest.kind!r}", path)
         if kind.is_pretrained:

@@ -36,7 +36,7 @@ class Named:
     size: str
     seconds: float  # that training took
     row: str  # of the book
-    bleu: float  # on the test split
+    bleu: float | None  # on the test split; word vectors have none
 
 
 def named_models() -> dict[str, Named]:
@@ -59,9 +59,11 @@ def listing(models: Mapping[str, Named], form: str = "simple") -> str:
         needs += [f"building once, in {duration(named.seconds)}"] * (not named.is_shipped)
         return [name, task, named.row, f"{named.bleu:.1f}", named.size, ", ".join(needs)]
 
-    rows = [row(*each) for each in models.items()]
+    rows = [row(name, named) for name, named in models.items() if named.kind in KINDS]
+    vectors = [f"{name} ({named.row})" for name, named in models.items() if named.kind not in KINDS]
+    more = f"\n\nWord vectors, for `evaluate` and `load_vectors`: {', '.join(vectors)}."
     headings = ["Name", "Orders", "Row of the book", "Test BLEU", "Size", "Needs"]
-    return tabulate(rows, headings, form, disable_numparse=True)
+    return tabulate(rows, headings, form, disable_numparse=True) + more * bool(vectors)
 
 
 def path_of(model: FilePath) -> Path:

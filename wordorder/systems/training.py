@@ -170,13 +170,15 @@ def train_syntax(
     *,
     paper: bool = False,
     lm_text: Text | None = None,
+    valid: Text | None = None,
     **changes: Any,
 ) -> Path:
     """Train the syntactic linearizer on treebank files or folders, and return its folder.
 
     It has the POS dictionary and language-model features unless told otherwise, and words of one
     tag share weights. With `paper` it is plain ZGen, to which the first two can be added.
-    The language model learns from the trees' sentences, and from `lm_text`.
+    The language model learns from the trees' sentences, and from `lm_text`. With `valid`
+    sentences, the pass that orders them best is kept, and else the last. A stopped run resumes.
     """
     start = SyntaxSettings(lm=lm_text is not None) if paper else KINDS["syntax"].settings
     settings = changed(start, **changes)
@@ -187,7 +189,8 @@ def train_syntax(
     read = read_trees([trees] if isinstance(trees, str | os.PathLike) else trees)
     extra = [] if lm_text is None else lines_of(lm_text)
     words = [[token for token in line.split() if token not in MARKERS] for line in extra]
-    if repaired := syntax.train(read, Path(output), settings, words)["repaired"]:
+    held_out = [] if valid is None else parse_all(lines_of(valid))
+    if repaired := syntax.train(read, Path(output), settings, words, held_out)["repaired"]:
         warn(
             f"{repaired:,} of {len(read):,} trees were non-projective or had several roots, and "
             "some of their arcs were moved"

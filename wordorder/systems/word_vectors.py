@@ -11,9 +11,11 @@ from wordorder.corpora.tagged import tagging_folds
 from wordorder.embeddings.evaluation.analogy import Tally, answer, read_questions, tallies
 from wordorder.embeddings.settings import METHODS, PAPER_METHODS, NetworkSettings
 from wordorder.embeddings.text import BlockText, preprocessed, write_blocks
-from wordorder.embeddings.vectors import Vectors, load_vectors
+from wordorder.embeddings.vectors import Vectors, read_vectors, vectors_of
 from wordorder.errors import InputError, check_range, located
 from wordorder.metrics.intervals import Estimate, estimate, percentage
+from wordorder.systems.named import named_models, shipped_folder
+from wordorder.systems.saved import vectors as saved
 from wordorder.text.files import (
     FilePath,
     cache_folder,
@@ -58,7 +60,7 @@ def embed(
         choose_device(device)
     if output is not None:
         check_writable(output)
-    from wordorder.embeddings.methods import learn, vectors_of
+    from wordorder.embeddings.methods import learn
 
     # Not in the system's temporary folder, which may be in memory.
     (unfinished := cache_folder() / "unfinished").mkdir(parents=True, exist_ok=True)
@@ -76,12 +78,22 @@ def embed(
         with locked(f"{run}-{(team := Team.launched()).rank}"):
             checkpoint = unfinished / f"checkpoint-{run}"
             weights, _ = learn(blocks, settings, checkpoint, device, jobs)
-            vectors = vectors_of(blocks, weights["embedding"])
+            vectors = vectors_of(blocks.counts, weights["embedding"])
             if team.leads:
                 if output is not None:
                     vectors.save(output)
                 checkpoint.unlink(missing_ok=True)
     return vectors
+
+
+def load_vectors(path: FilePath) -> Vectors:
+    """Read word2vec's text or binary format, or GloVe's text. A repeated word keeps its first
+    vector. A name that ``wordorder models`` lists gives the book's own vectors."""
+    named = named_models().get(path) if isinstance(path, str) and not Path(path).exists() else None
+    if named and named.kind == saved.KIND:
+        weights = saved.load(shipped_folder(str(path)))
+        return vectors_of(weights.counts, weights["embedding"])
+    return read_vectors(path)
 
 
 def evaluate_analogy(

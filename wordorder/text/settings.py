@@ -15,11 +15,17 @@ Check = Callable[[Any], None]
 
 
 def setting(
-    default: Value, help: str, check: Check | None = None, name: str = "", added: bool = False
+    default: Value,
+    help: str,
+    check: Check | None = None,
+    name: str = "",
+    added: bool = False,
+    instead_of: str = "",
 ) -> Value:
     """A field of a dataclass that users may change, by a flag or an argument of this `name`.
-    See `added` for a field that is newer than its class."""
-    metadata = {"help": help, "check": check, "name": name, "added": added}
+    See `added` for a field that is newer than its class. Giving one that is used `instead_of`
+    another turns that one off, unless it is given too."""
+    metadata = {"help": help, "check": check, "name": name, "added": added, "off": instead_of}
     return field(default=default, repr=not added, metadata=metadata)
 
 
@@ -71,6 +77,7 @@ class Setting(NamedTuple):
     help: str
     check: Check | None
     path: tuple[str, ...]  # the fields that lead to it
+    instead_of: str
 
 
 def declared(settings: Any, path: tuple[str, ...] = ()) -> Iterator[Setting]:
@@ -81,7 +88,8 @@ def declared(settings: Any, path: tuple[str, ...] = ()) -> Iterator[Setting]:
             yield from declared(value, (*path, f.name))
         elif about.get("help"):
             name = about["name"] or f.name
-            yield Setting(name, f.type, value, about["help"], about["check"], (*path, f.name))
+            place = (*path, f.name)
+            yield Setting(name, f.type, value, about["help"], about["check"], place, about["off"])
 
 
 def changed(settings: Value, **changes: Any) -> Value:
@@ -95,6 +103,8 @@ def changed(settings: Value, **changes: Any) -> Value:
         if check := known[name].check:
             check(value)
         settings = _with(settings, known[name].path, value)
+        if (other := known[name].instead_of) and changes.get(other) is None:
+            settings = _with(settings, known[other].path, 0)
     return settings
 
 

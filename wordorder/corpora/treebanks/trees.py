@@ -67,6 +67,11 @@ def over_words(tree: Tree) -> Tree:
     return Tree(list(zip(words_of(tree.items))), [tree.tags[i] for i in item_of], heads)
 
 
+def as_chain(tree: Tree) -> Tree:
+    """The same items and tags, with each item hanging from the one before it."""
+    return replace(tree, heads=[ROOT, *range(len(tree.items) - 1)])
+
+
 def keeping(tree: Tree, kept: Sequence[bool]) -> Tree:
     """The tree without some items. An orphan takes its nearest ancestor that is kept."""
     places = {old: new for new, old in enumerate(n for n, keep in enumerate(kept) if keep)}

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from wordorder.embeddings.pointer.attention import scores
 from wordorder.embeddings.settings import PointerSettings
 
 
@@ -34,8 +35,8 @@ class PointerNetwork(nn.Module):
 
     def point(self, We: Tensor, d: Tensor, selectable: Tensor) -> Tensor:
         """log Pr(i | d_j), indexed [sentence, j, i]. S(e, d) = u · tanh(W e + U d)."""
-        S: Tensor = self.u((We[:, None] + self.U(self.dropped(d))[:, :, None]).tanh_())
-        return S.squeeze(3).masked_fill(~selectable, -torch.inf).log_softmax(dim=2)  # (7)
+        S = scores(We, self.U(self.dropped(d)), self.u.weight[0])
+        return S.masked_fill(~selectable, -torch.inf).log_softmax(dim=2)  # (7)
 
     def forward(self, bag: Tensor, real: Tensor, y: Tensor, mask_used: bool = False) -> Tensor:
         """Each step's `point`, when the decoder is fed the choices `y`. Padding comes last."""

@@ -37,11 +37,19 @@ class PointerObjective(BlockObjective):
         return -(log_probs.gather(2, t[..., None]).squeeze(2) * is_real).sum() / int(real.sum())
 
     def loss(self, batch: Any) -> Tensor:
-        loss = super().loss(batch)
-        if self.sgns is not None and self.settings.penalty:
-            distance = torch.dist(self.network.embedding, self.sgns)  # (10)
-            loss = loss + self.settings.penalty * distance / self.loss_weight(batch)
+        loss, E = super().loss(batch), self.network.embedding
+        if self.sgns is not None and (weight := self.settings.penalty):
+            distance = torch.dist(E, self.sgns)  # (10), as printed
+            loss = loss + weight * distance / self.loss_weight(batch)
+        if self.sgns is not None and (weight := self.settings.squared_penalty):
+            words = self.distinct_words(batch)  # (10), as in the authors' code
+            loss = loss + weight * (E[words] - self.sgns[words]).square().sum(dim=1).mean()
         return loss
+
+    def distinct_words(self, batch: Any) -> Tensor:
+        sentences, chosen = self.sentences_of(batch)
+        words, real = (array[1:] for array in sentences.padded(chosen))
+        return torch.as_tensor(np.unique(words[real]), device=self.network.begin.device).long()
 
     def loss_weight(self, batch: Any) -> float:
         """Equation 9 sums over a sentence's words."""

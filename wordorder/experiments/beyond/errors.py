@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordorder.corpora.corpus import TASKS
-from wordorder.experiments.report.claims import Claim
-from wordorder.experiments.report.comparisons import BOTH, PHRASES, leads
+from wordorder.experiments.report.claims import Claim, Evidence
+from wordorder.experiments.report.comparisons import BOTH, leads
 from wordorder.experiments.report.display import Rows, Table
 from wordorder.experiments.report.figures import (
     Point,
@@ -23,7 +23,6 @@ from wordorder.experiments.report.tables import recorded
 from wordorder.experiments.runs.data import TASK_NAMES
 from wordorder.experiments.runs.decoding import TOLERANCE
 from wordorder.experiments.runs.experiment import Experiment, or_on_stand_in
-from wordorder.experiments.runs.models import NGram
 from wordorder.experiments.runs.scores import Score
 from wordorder.experiments.runs.systems import System
 from wordorder.metrics.bleu import bleu_of
@@ -186,6 +185,9 @@ def exact_table(experiment: Experiment, systems: Sequence[System], beams: Sequen
 
 
 def claims(experiment: Experiment) -> list[Claim]:
-    evidence = [e for s in BOTH for e in leads(experiment, replace(s, beam=512), s, "valid")]
-    last_step = leads(experiment, System(NGram(), 512), System(NGram(), 256), "valid", PHRASES)
-    return [Claim("S8", "Wider beams keep helping", "errors", evidence, last_step)]
+    def widening(narrow: int) -> list[Evidence]:
+        pairs = ((replace(s, beam=512), replace(s, beam=narrow)) for s in BOTH)
+        return [each for pair in pairs for each in leads(experiment, *pair, "valid")]
+
+    text, other = "Wider beams keep helping", {"from 256 to 512": widening(256)}
+    return [Claim("S8", text, "errors", widening(64), "from 64 to 512", other)]

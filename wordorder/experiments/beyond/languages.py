@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from wordorder.corpora.languages import LENGTHS, direction_entropy, read_language
+from wordorder.experiments.report.claims import Claim, as_good
+from wordorder.experiments.report.comparisons import NGRAM, STRONGEST
 from wordorder.experiments.report.display import Table
 from wordorder.experiments.report.figures import (
     GREY,
@@ -20,6 +22,7 @@ from wordorder.experiments.runs.experiment import Experiment
 from wordorder.experiments.runs.scores import Score
 from wordorder.experiments.runs.systems import System
 from wordorder.experiments.schmaltz.data import unknown_percent
+from wordorder.experiments.schmaltz.little_data import TREES_DO_NOT_PAY
 from wordorder.metrics.intervals import Difference
 
 TASK, SPLIT = "words", "test"
@@ -138,3 +141,13 @@ def plot_gain_by_freedom(languages: Languages, syntactic: System, rivals: Sequen
         alt="For each language, the BLEU gained with syntax against the freedom of its word order.",
         caption=f"{syntactic.name} minus each language model, with paired 95% intervals.",
     )
+
+
+def claims(experiment: Experiment) -> list[Claim]:
+    languages = Languages(experiment)
+    evidence = [
+        as_good(f"{NGRAM.name} − {STRONGEST.name}, {name}", languages.describe(), gap)
+        for name, gap in languages.gaps(NGRAM, STRONGEST).items()
+    ]
+    reading = "against the n-gram model in other languages"
+    return [Claim("S15", TREES_DO_NOT_PAY, "languages", evidence, reading)]

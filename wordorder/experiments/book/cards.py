@@ -7,6 +7,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from wordorder.experiments.book import vector_cards
+from wordorder.experiments.nishida.study import VectorStudy
 from wordorder.experiments.report.wording import describe_settings
 from wordorder.experiments.runs.data import TASK_NAMES
 from wordorder.experiments.runs.experiment import Experiment
@@ -38,11 +40,12 @@ NAMES = {
 
 def entries(experiment: Experiment) -> dict[str, Named]:
     """An LSTM has its name only once its recipe rounds it, as that is what makes it shippable."""
-    return {
+    orderers = {
         name: _entry(experiment, system, task)
         for name, (system, task) in NAMES.items()
         if not isinstance(model := system.model, LSTM) or model.settings(experiment, task).rounded
     }
+    return orderers | vector_cards.entries(VectorStudy.beside(experiment))
 
 
 def _entry(experiment: Experiment, system: System, task: str) -> Named:
@@ -56,6 +59,8 @@ def _entry(experiment: Experiment, system: System, task: str) -> Named:
     elif isinstance(model, ZGen):
         kind, extra, amount = "syntax", model.extra, f"{training.value['weights']:,} weights"
         settings = parameters_of(model.settings(experiment))
+        if scores := training.value.get("valid"):  # stopping there gives the same weights
+            settings["passes"] = 1 + scores.index(max(scores))
     else:
         kind, extra, amount = "ngram", False, f"{sum(training.value['ngrams']):,} n-grams"
         settings = {"order": recipe.parameters["order"]}
@@ -79,14 +84,22 @@ def _folder_of(experiment: Experiment, model: Model, task: str) -> Path:
 
 
 def write_models(experiment: Experiment, models: dict[str, Named], folder: Path) -> None:
+    study = VectorStudy.beside(experiment)
     for name, entry in models.items():
         if entry.is_shipped:
-            source = _folder_of(experiment, NAMES[name][0].model, entry.task)
+            if name in NAMES:
+                source = _folder_of(experiment, NAMES[name][0].model, entry.task)
+                card = _card(experiment, name, entry)
+            else:
+                source, card = (
+                    vector_cards.folder_of(study, name),
+                    vector_cards.card(study, name, entry),
+                )
             if source != folder / name:
                 shutil.rmtree(folder / name, ignore_errors=True)
                 for file in (entry.file, MANIFEST):
                     write_bytes(folder / name / file, [(source / file).read_bytes()])
-            write_lines(folder / name / "README.md", [_card(experiment, name, entry)])
+            write_lines(folder / name / "README.md", [card])
     index = {"format": named.FORMAT, "models": {name: asdict(e) for name, e in models.items()}}
     write_lines(folder / named.INDEX, [json.dumps(index, indent=1)])
     write_lines(folder / "README.md", [_overview(models)])
@@ -103,7 +116,8 @@ def training_command(name: str, entry: Named) -> str:
         return f"wordorder train lstm {train}.gold -o my-{name} {flags}"
     settings = SyntaxSettings(**entry.settings)
     switches = " --pos-dictionary" * settings.dictionary + " --lm" * settings.lm
-    flags = "" if settings == STRONGEST else f" --paper{switches}"
+    flags = "" if settings.shared else f" --paper{switches}"
+    flags += f" --epochs {settings.passes}" * (settings.passes != STRONGEST.passes)
     flags += " --lm-text data/extra.words" * entry.extra_text
     return f"wordorder train syntax {train}.trees -o my-{name}{flags}"
 
@@ -115,7 +129,7 @@ def data_command(*models: Named) -> str:
 
 
 def _overview(models: dict[str, Named]) -> str:
-    commands = "\n".join(training_command(*each) for each in models.items())
+    commands = "\n".join(training_command(*each) for each in models.items() if each[0] in NAMES)
     return f"""# The book's models
 
 `-m NAME` takes any of these. Those with a folder here are shipped, and have a card there. The rest

@@ -22,8 +22,13 @@ def vector_claims(study: VectorStudy, experiment: Experiment) -> list[Claim]:
 
 
 def _gathered(run: Experiment | VectorStudy, *parts: ModuleType) -> list[Claim]:
-    """A chapter declares its claims in a function of that name."""
+    """A chapter declares its claims in a function of that name. A later chapter may add readings
+    to an earlier one's."""
     names = (m.name for p in parts for m in pkgutil.iter_modules(p.__path__, f"{p.__name__}."))
     chapters = (chapter for chapter in map(import_module, names) if hasattr(chapter, "claims"))
-    claims = [claim for chapter in chapters for claim in chapter.claims(run)]
-    return sorted(claims, key=lambda claim: int(claim.id[1:]))
+    claims: dict[str, Claim] = {}
+    for claim in (claim for chapter in chapters for claim in chapter.claims(run)):
+        if first := claims.get(claim.id):
+            claim = first._replace(other={**first.other, **claim.readings})
+        claims[claim.id] = claim
+    return sorted(claims.values(), key=lambda claim: int(claim.id[1:]))

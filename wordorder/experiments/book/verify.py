@@ -16,6 +16,8 @@ from wordorder.errors import WordOrderError
 from wordorder.experiments.book.notebooks import chapters, one_run
 from wordorder.experiments.book.pages import run_as_published
 from wordorder.experiments.book.publish import DIGESTS, digests, published_scores
+from wordorder.experiments.book.vector_cards import wrong_answers
+from wordorder.experiments.nishida.study import VectorStudy
 from wordorder.experiments.report.claims import Claim
 from wordorder.experiments.report.verdicts import write_claims
 from wordorder.experiments.runs import ledger
@@ -26,6 +28,7 @@ from wordorder.experiments.runs.scores import Score, read_scores
 from wordorder.experiments.runs.store import Used
 from wordorder.systems.named import named_models
 from wordorder.systems.record import book_folder, models_folder, results_folder
+from wordorder.systems.saved import vectors
 from wordorder.text.files import read_lines
 
 #: How many sentences of each decoding are ordered again, and the most words in one.
@@ -51,7 +54,9 @@ def verify(pages: Sequence[str] = (), retrain: Sequence[str] = ()) -> tuple[list
     decodings = {_name_of(each): each for each in account.of_type(Ordered)}
     checked = {name: each for name, each in decodings.items() if each.can_be_checked}
     faults += filter(None, (_wrong_orders(*each) for each in checked.items()))
-    again = {key for each in checked.values() for key in each.result.weights}
+    faults += _wrong_vectors()
+    again = {model.key for model in named_models().values() if model.kind == vectors.KIND}
+    again |= {key for each in checked.values() for key in each.result.weights}
     return faults, list(_not_run_again(account, again))
 
 
@@ -78,7 +83,9 @@ def _rows_by_file(account: Ledger) -> defaultdict[Path, set[str]]:
     """The rows that rest on each result, and on each shipped model's folder."""
     rows: defaultdict[Path, set[str]] = defaultdict(set)
     for name, model in named_models().items():
-        rows[models_folder() / name].add(f"{model.row}, {TASK_NAMES[model.task]}")
+        rows[models_folder() / name].add(
+            ", ".join(filter(None, [model.row, TASK_NAMES.get(model.task)]))
+        )
     for used, after in pairwise(account.entries):
         if isinstance(used, Used) and isinstance(after, Ordered | Score):
             rows[used.path].add(_name_of(after) if isinstance(after, Ordered) else _label(after))
@@ -139,6 +146,13 @@ def _wrong_orders(name: str, ordered: Ordered) -> str:
     except (WordOrderError, LookupError) as error:
         return f"{name} could not be run again: {error}"
     return f"{name}: {wrong} of {SENTENCES} sentences come out otherwise now" * bool(wrong)
+
+
+def _wrong_vectors() -> list[str]:
+    try:
+        return list(wrong_answers(VectorStudy("open")))
+    except WordOrderError as error:
+        return [f"The shipped vectors could not be tested again: {error}"]
 
 
 def _not_run_again(account: Ledger, again: set[str]) -> Iterator[str]:

@@ -2,22 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import chain
 
 from wordorder.embeddings.evaluation.analogy import Tally, tallies
-from wordorder.experiments.nishida.accuracy import outcomes, questions
-from wordorder.experiments.nishida.evidence import beat, vector_data
+from wordorder.experiments.nishida.accuracy import asked, outcomes, questions
+from wordorder.experiments.nishida.evidence import beat, vector_data, why_untested
 from wordorder.experiments.nishida.methods import (
     BASELINES,
     POINTER,
     RANDOM,
     TRAINED,
+    TRAINED_ON,
+    UNPENALISED,
     UNRETROFITTED,
     Method,
 )
-from wordorder.experiments.nishida.study import NOT_RUN, VectorStudy, needs_vectors
+from wordorder.experiments.nishida.study import VectorStudy, needs_vectors
 from wordorder.experiments.nishida.tables import describe_vectors, papers_table, vector_cell
-from wordorder.experiments.report.claims import UNTESTED, Claim, Evidence, at_least
+from wordorder.experiments.report.claims import Claim, Evidence, at_least, not_run
 from wordorder.experiments.report.display import Table
 from wordorder.experiments.report.tables import recorded
 from wordorder.experiments.runs.scores import Score
@@ -33,11 +34,13 @@ def analogy_table(study: VectorStudy, methods: Sequence[Method] = (*TRAINED, RAN
 
 def question_types(study: VectorStudy) -> dict[str, dict[Method, Tally]]:
     """Each trained method's tally over all seeds, for each type of question and the total."""
-    asked = questions() * len(study.seeds)
-    each = {
-        method: tallies(asked, [*chain(*(outcomes(study, method, s) for s in study.seeds))])
-        for method in TRAINED
-    }
+
+    def tally(method: Method) -> dict[str, Tally]:
+        by_seed = [outcomes(study, method, seed) for seed in study.seeds]
+        tested = [questions()[n] for n in asked("test")] * len(by_seed)
+        return tallies(tested, [results[n] for results in by_seed for n in asked("test")])
+
+    each = {method: tally(method) for method in TRAINED}
     return {name: {method: each[method][name] for method in TRAINED} for name in each[TRAINED[0]]}
 
 
@@ -81,17 +84,34 @@ def analogy_types_table(study: VectorStudy) -> Table:
 
 def claims(study: VectorStudy) -> list[Claim]:
     beats = partial(beat, study, "analogy", [POINTER])
+    from_sgns = {"from an SGNS start": beats([UNPENALISED])}
+    with_control = {"against SGNS trained as long": beats([TRAINED_ON])}
     return [
-        Claim("N4", "Analogies are better with retrofitting", "analogy", beats([UNRETROFITTED])),
-        Claim("N5", "The method has the best analogy total", "analogy", beats(BASELINES)),
+        Claim(
+            "N4",
+            "Analogies are better with retrofitting",
+            "analogy",
+            beats([UNRETROFITTED]),
+            "from a random start",
+            from_sgns,
+        ),
+        Claim(
+            "N5",
+            "The method has the best analogy total",
+            "analogy",
+            beats(BASELINES),
+            "against the paper's baselines",
+            with_control,
+            is_headline=True,
+        ),
         Claim("N6", "It wins half of the types of question", "analogy", _types_won(study)),
     ]
 
 
 def _types_won(study: VectorStudy) -> list[Evidence]:
     what = "Types of question on which Pointer leads every baseline"
-    if not study.runs:
-        return [Evidence(what, NOT_RUN, UNTESTED, "types")]
+    if why := why_untested(study, POINTER):
+        return [not_run(what, "types", why=why)]
     return [
         at_least(f"{what}: {kind}", vector_data(study), won, WON[kind])
         for kind, won in types_won(study).items()

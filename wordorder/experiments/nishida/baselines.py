@@ -2,18 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from statistics import median
 
 from wordorder.embeddings.methods import learn
 from wordorder.embeddings.settings import NetworkSettings, VectorSettings
-from wordorder.experiments.nishida.methods import FULL_SOFTMAX, LSTM_LM, POINTER, TRAINED, Method
+from wordorder.experiments.nishida.methods import (
+    FULL_SOFTMAX,
+    LSTM_LM,
+    POINTER,
+    TRAINED,
+    Method,
+    epochs_of,
+)
 from wordorder.experiments.nishida.study import NOT_RUN, VectorStudy, needs_vectors
-from wordorder.experiments.report.claims import UNTESTED, Claim, Evidence, takes_longer
+from wordorder.experiments.report.claims import Claim, Evidence, Timing, not_run, takes_longer
 from wordorder.experiments.report.display import Table
 from wordorder.experiments.report.tables import recorded
 from wordorder.experiments.runs import ledger
 from wordorder.experiments.runs.scores import Score
 from wordorder.experiments.runs.store import Result
+from wordorder.experiments.runs.timing import middle, repeated
 from wordorder.text.keys import Recipe, parameters_of
 from wordorder.text.vocabulary import END_ID
 from wordorder.training.devices import gpu_name
@@ -21,6 +30,10 @@ from wordorder.training.devices import gpu_name
 
 def timed(study: VectorStudy, method: Method) -> Result:
     """The time that a network takes over the first blocks of the text; the value is their size."""
+    return middle(timed_runs(study, method))
+
+
+def timed_runs(study: VectorStudy, method: Method) -> list[Result]:
     settings, blocks = study.settings(method), study.profile.timed_blocks
     assert isinstance(settings, NetworkSettings)
     once = replace(settings, schedule=replace(settings.schedule, epochs=1))
@@ -36,10 +49,10 @@ def timed(study: VectorStudy, method: Method) -> Result:
 
         return Result.of(train, gpu=gpu_name(study.device))
 
-    recipe = Recipe(
-        "vector-time", 1, {"blocks": blocks, **parameters_of(once)}, (study.text.recipe.key,)
-    )
-    return study.store.result("vector-times", recipe, run)
+    parameters = {"blocks": blocks, **parameters_of(once)}
+    recipe = Recipe("vector-time", 1, parameters, (study.text.recipe.key,))
+    step = partial(study.store.result, "vector-times", compute=run)
+    return repeated(recipe, step, study.experiment.profile.timed_runs)
 
 
 def words_a_second(study: VectorStudy, method: Method) -> float:
@@ -72,12 +85,12 @@ def training_rate_table(study: VectorStudy, methods: Sequence[Method]) -> Table:
     )
 
 
-def _summary(settings: VectorSettings) -> str:
+def describe_method(settings: VectorSettings) -> str:
     if isinstance(settings, NetworkSettings):
         own = f"{settings.size} units, rate {settings.schedule.rate:g}"
-        epochs = settings.schedule.epochs
     else:
-        own, epochs = f"window {settings.window}", settings.epochs
+        own = f"window {settings.window}"
+    epochs = epochs_of(settings)
     return f"{settings.dimension} dimensions, {own}, {epochs} epoch{'s' * (epochs > 1)}"
 
 
@@ -89,7 +102,7 @@ def vector_time_table(study: VectorStudy) -> Table:
         runs = [study.training(method, seed) for seed in study.seeds]
         hardware = "; ".join(sorted({run.hardware for run in runs}))
         seconds = _cell(study, method, "seconds", median(run.seconds for run in runs))
-        return (method.name, _summary(study.settings(method)), hardware), [seconds]
+        return (method.name, describe_method(study.settings(method)), hardware), [seconds]
 
     return recorded(
         study.experiment,
@@ -102,11 +115,12 @@ def vector_time_table(study: VectorStudy) -> Table:
 
 def claims(study: VectorStudy) -> list[Claim]:
     full, sampled = (_slower(study, method) for method in (FULL_SOFTMAX, LSTM_LM))
-    return [Claim("N8", "It trains faster than a full softmax", "baselines", [full], [sampled])]
+    text, other = "It trains faster than a language model", {"against a sampled softmax": [sampled]}
+    return [Claim("N8", text, "baselines", [full], "against a full softmax", other)]
 
 
 def _slower(study: VectorStudy, method: Method) -> Evidence:
     what = f"Training {method.name}, against {POINTER.name}"
     if not study.runs:
-        return Evidence(what, NOT_RUN, UNTESTED, "times")
-    return takes_longer(what, timed(study, method), timed(study, POINTER))
+        return not_run(what, "times", why=NOT_RUN)
+    return takes_longer(what, *(Timing.of(timed_runs(study, m)) for m in (method, POINTER)))

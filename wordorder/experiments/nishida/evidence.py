@@ -7,7 +7,7 @@ from wordorder.experiments.nishida.accuracy import vector_gap
 from wordorder.experiments.nishida.methods import Method
 from wordorder.experiments.nishida.study import NOT_RUN, VectorStudy
 from wordorder.experiments.nishida.tables import TEST_NAMES
-from wordorder.experiments.report.claims import UNTESTED, Evidence, above_zero, papers_gap
+from wordorder.experiments.report.claims import NOT_YET, Evidence, above_zero, not_run, papers_gap
 
 #: Where the paper shows each test.
 TABLES = {"pos": "nishida-1", "analogy": "nishida-2"}
@@ -23,12 +23,17 @@ def beat(
 def _lead(study: VectorStudy, first: Method, second: Method, test: str) -> Evidence:
     what = f"{first.name} − {second.name}, {TEST_NAMES[test].lower()}"
     paper = papers_gap(TABLES[test], first.name, second.name, "", "test", test)
-    if not study.runs:
-        return Evidence(what, NOT_RUN, UNTESTED, "points", paper=paper)
-    return above_zero(
-        what, vector_data(study), vector_gap(study, first, second, test), paper, "points"
-    )
+    if why := why_untested(study, first, second):
+        return not_run(what, "points", paper, why)
+    return above_zero(what, vector_data(study), vector_gap(study, first, second, test), paper, test)
+
+
+def why_untested(study: VectorStudy, *methods: Method) -> str:
+    if study.experiment.profile.awaits(*(method.name for method in methods)):
+        return NOT_YET
+    return "" if study.runs else NOT_RUN
 
 
 def vector_data(study: VectorStudy) -> str:
-    return f"vectors from {study.text.description}"
+    seeds = len(study.seeds)
+    return f"vectors from {study.text.description}, with {seeds} seed{'s' * (seeds > 1)}"

@@ -8,7 +8,7 @@ import numpy as np
 
 from wordorder.embeddings.text import normalised
 from wordorder.experiments.nishida.methods import Method
-from wordorder.experiments.nishida.study import VectorStudy, Weights, needs_vectors
+from wordorder.experiments.nishida.study import VectorStudy, needs_vectors
 from wordorder.experiments.nishida.tables import describe_vectors
 from wordorder.experiments.report.captions import if_tiny
 from wordorder.experiments.report.display import Listing
@@ -18,6 +18,7 @@ from wordorder.experiments.report.figures import (
     new_figure,
     show,
 )
+from wordorder.systems.saved.vectors import Weights
 from wordorder.text.keys import if_changed
 
 NEIGHBOURS, MAP_WORDS = 5, 600

@@ -11,7 +11,7 @@ from wordorder.embeddings.settings import PointerSettings
 from wordorder.embeddings.text import normalised
 from wordorder.errors import InputError
 from wordorder.experiments.nishida.methods import POINTER
-from wordorder.experiments.nishida.study import VectorStudy, Weights, needs_vectors
+from wordorder.experiments.nishida.study import VectorStudy, needs_vectors
 from wordorder.experiments.nishida.tables import describe_vectors
 from wordorder.experiments.report.captions import if_tiny
 from wordorder.experiments.report.claims import Claim, Evidence, above_zero
@@ -23,13 +23,15 @@ from wordorder.experiments.report.figures import (
     show,
     tidy,
 )
+from wordorder.experiments.report.seeds import Measure
 from wordorder.experiments.runs.data import TASK_NAMES
 from wordorder.experiments.runs.experiment import Experiment
 from wordorder.experiments.runs.models import Pointer
 from wordorder.experiments.runs.systems import System
 from wordorder.metrics.bleu import bleu_of
-from wordorder.metrics.intervals import difference
+from wordorder.metrics.intervals import Runs, contrast
 from wordorder.systems.evaluation import bleu_statistics
+from wordorder.systems.saved.vectors import Weights
 from wordorder.text.vocabulary import END, UNKNOWN_ID
 
 BAG = ("yesterday", "ate", ".", "fish", "john")
@@ -46,7 +48,7 @@ def _pointing(
 
     from wordorder.embeddings.pointer.network import PointerNetwork
 
-    numbers = {word: n for n, word in enumerate(study.text.blocks.counts)}
+    numbers = {word: n for n, word in enumerate(weights.counts)}
     settings = study.settings(POINTER)
     assert isinstance(settings, PointerSettings)
     network = PointerNetwork(len(numbers), settings).eval().requires_grad_(False)
@@ -174,13 +176,15 @@ def plot_architecture() -> None:
 
 def claims_as_orderer(experiment: Experiment) -> list[Claim]:
     evidence = [_above_chance(experiment, task) for task in TASKS]
-    asides = leads(experiment, System(Pointer()), NGRAM, "test")
-    return [Claim("N9", "The network learns to order words", "pointer", evidence, asides)]
+    other = {"against the n-gram model": leads(experiment, System(Pointer()), NGRAM, "test")}
+    text = "The network learns to order words"
+    return [Claim("N9", text, "pointer", evidence, "against chance", other)]
 
 
 def _above_chance(experiment: Experiment, task: str) -> Evidence:
     system, gold = System(Pointer()), experiment.sentences("test", task)
     chance = bleu_statistics(experiment.sentences("test", task, "shuffled"), gold, "shuffled")
-    gap = difference(bleu_of, experiment.statistics(system, task, "test"), chance)
+    bleu = Measure.bleu(experiment, task)
+    gap = contrast(bleu_of, [bleu.runs(system, "test")], [Runs(chance)])
     what = f"{system.name} − the shuffled input, {TASK_NAMES[task]}"
-    return above_zero(what, experiment.describe("test"), gap)
+    return above_zero(what, bleu.describe(system, NGRAM, "test"), gap)

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
-from safetensors.numpy import load_file, save
+from safetensors.numpy import load_file
 
 from wordorder.corpora.tagged import Fold, tagging_folds
 from wordorder.corpora.treebanks.articles import articles
-from wordorder.embeddings.methods import Learned, learn, vectors_of
+from wordorder.embeddings.methods import Learned, learn
 from wordorder.embeddings.settings import NetworkSettings, PointerSettings, VectorSettings
-from wordorder.embeddings.vectors import Matrix, Vectors
+from wordorder.embeddings.vectors import Vectors, vectors_of
 from wordorder.experiments.nishida.methods import SGNS, Method
 from wordorder.experiments.nishida.text import VectorText
 from wordorder.experiments.report.display import Listing
@@ -22,13 +22,16 @@ from wordorder.experiments.runs.data import Data
 from wordorder.experiments.runs.experiment import Experiment, or_on_stand_in
 from wordorder.experiments.runs.store import Result
 from wordorder.experiments.runs.training import Job, Ready
-from wordorder.text.files import file_digest, write_bytes
-from wordorder.text.keys import Recipe, parameters_of
+from wordorder.systems.saved import vectors as saved
+from wordorder.systems.saved.folder import MANIFEST, read_manifest
+from wordorder.systems.saved.vectors import Weights
+from wordorder.text.files import file_digest
+from wordorder.text.keys import Recipe, if_changed, parameters_of
 
-Weights = dict[str, Matrix]
 Rest = ParamSpec("Rest")
 Shown = TypeVar("Shown")
-FILE = "weights.safetensors"
+#: The first release kept vectors in this one file, with no manifest.
+FIRST_FILE = "weights.safetensors"
 NOT_RUN = "The word vectors are not run, as the parameter wikipedia names no file."
 
 
@@ -39,8 +42,6 @@ class VectorStudy:
     treebank and her text for the vectors. Networks run on `device`.
     """
 
-    _is_smaller = False
-
     def __init__(
         self,
         profile: str = "quick",
@@ -50,7 +51,12 @@ class VectorStudy:
     ) -> None:
         self._assemble(Experiment(profile, recompute, data, device))
 
-    def _assemble(self, experiment: Experiment) -> None:
+    @staticmethod
+    def beside(experiment: Experiment) -> "VectorStudy":
+        """The study with this experiment's profile, data and store."""
+        return _Part(experiment, 1, 0)
+
+    def _assemble(self, experiment: Experiment, one_in: int = 1, seeds: int = 0) -> None:
         self.experiment, self.profile = experiment, experiment.profile.vectors
         self.store, self.device = experiment.store, experiment.device
         source, wikipedia = experiment.data.source, experiment.data.wikipedia
@@ -58,14 +64,17 @@ class VectorStudy:
         self.source = source if source and articles(source) else ""
         #: Nothing stands in for Wikipedia in the papers' own setting.
         self.runs = bool(wikipedia) or experiment.profile.corpus != "ptb"
-        one_in = self.profile.smaller_text if self._is_smaller else 1
         self.text = VectorText(self.profile, wikipedia, one_in)
-        self.seeds = range(1 if self._is_smaller else self.profile.seeds)
+        self.seeds = range(seeds or self.profile.seeds)
 
     @cached_property
     def smaller(self) -> "VectorStudy":
         """The same study on part of the text and one seed, where more variants can be afforded."""
-        return _Smaller(self.experiment)
+        return self.on_part(self.profile.smaller_text, seeds=1)
+
+    def on_part(self, one_in: int, seeds: int = 0) -> "VectorStudy":
+        """The same study on one sentence in so many, with so many `seeds` or else all."""
+        return _Part(self.experiment, one_in, seeds)
 
     @cached_property
     def stand_in(self) -> "VectorStudy | None":
@@ -73,7 +82,7 @@ class VectorStudy:
         if not self.experiment.profile.fallback:
             return None
         tiny = VectorStudy("tiny", device=self.device)
-        return tiny.smaller if self._is_smaller else tiny
+        return tiny.on_part(self.text.one_in)
 
     @cached_property
     def folds(self) -> list[Fold]:
@@ -88,18 +97,19 @@ class VectorStudy:
         return dict(stored.value)
 
     def settings(self, method: Method, seed: int = 0) -> VectorSettings:
-        return method.settings(self.profile.methods, seed)
+        return method.settings(self.profile.methods, seed, self.profile.chosen)
 
     def recipe(self, method: Method, seed: int) -> Recipe:
         settings, after = self.settings(method, seed), [self.text.recipe.key]
         if self._retrofitted(method):
             after.append(self.recipe(SGNS, seed).key)
         parameters = parameters_of(settings) | changes_to("vectors")
+        parameters |= if_changed(rounded=(self.profile.rounded, False))
         return Recipe(f"vectors-{method.kind or 'random'}", 1, parameters, tuple(after))
 
     def training(self, method: Method, seed: int) -> Result:
         """A network's losses for each epoch, and how long any method took."""
-        return self.experiment.trainer.report(self._job(method, seed))
+        return self.experiment.trainer.report(self.job(method, seed))
 
     def measure(
         self,
@@ -112,7 +122,7 @@ class VectorStudy:
         """A stored step that uses what a method learned."""
         recipe = Recipe(step, 1, parameters, (self.recipe(method, seed).key,))
         return self.experiment.trainer.measure(
-            recipe, lambda: self._open(method, seed), compute
+            recipe, lambda: self.open(method, seed), compute
         ).value
 
     def example(
@@ -126,21 +136,26 @@ class VectorStudy:
         return self.measure(method, self.seeds[-1], step, parameters, compute)
 
     def vectors(self, weights: Weights) -> Vectors:
-        return vectors_of(self.text.blocks, weights["embedding"])
+        return vectors_of(
+            getattr(weights, "counts", {}) or self.text.blocks.counts, weights["embedding"]
+        )
 
-    def _open(self, method: Method, seed: int) -> Ready[Weights]:
-        folder, weights = self.experiment.trainer.trained(self._job(method, seed))
-        return Ready(load_file(folder / FILE), weights, self.device)
+    def open(self, method: Method, seed: int) -> Ready[Weights]:
+        folder, weights = self.experiment.trainer.trained(self.job(method, seed))
+        if (folder / MANIFEST).exists():
+            return Ready(saved.load(folder), weights, self.device)
+        arrays = load_file(folder / FIRST_FILE)
+        return Ready(Weights(arrays, self.text.blocks.counts), weights, self.device)
 
-    def _job(self, method: Method, seed: int) -> Job:
+    def job(self, method: Method, seed: int) -> Job:
         return Job(
             f"the vectors of {method.name}",
             self.recipe(method, seed),
             partial(self._train, method, seed),
             self.device if isinstance(self.settings(method), NetworkSettings) else None,
             self.experiment.profile.is_tiny,
-            self._job(SGNS, seed) if self._retrofitted(method) else None,
-            lambda folder: f"vectors-{file_digest(folder / FILE)[:12]}",
+            self.job(SGNS, seed) if self._retrofitted(method) else None,
+            _file_in,
         )
 
     def _retrofitted(self, method: Method) -> bool:
@@ -151,24 +166,28 @@ class VectorStudy:
         text, settings = self.text.blocks, self.settings(method, seed)
         if method.kind:
             start = (
-                self._open(SGNS, seed).subject["embedding"] if self._retrofitted(method) else None
+                self.open(SGNS, seed).subject["embedding"] if self._retrofitted(method) else None
             )
             learned = learn(text, settings, folder / "checkpoint", self.device, start=start)
         else:
             shape = len(text.counts), settings.dimension
             noise = np.random.default_rng(seed).standard_normal(shape, np.float32)
             learned = Learned({"embedding": noise}, [])
-        arrays = {name: np.ascontiguousarray(a) for name, a in learned.weights.items()}
-        write_bytes(folder / FILE, [save(arrays)])
+        weights = Weights(learned.weights, text.counts)
+        saved.save(weights, parameters_of(settings), folder, self.profile.rounded)
         (folder / "checkpoint").unlink(missing_ok=True)
         return {"epochs": learned.losses}
 
 
-class _Smaller(VectorStudy):
-    _is_smaller = True
+class _Part(VectorStudy):
+    def __init__(self, experiment: Experiment, one_in: int, seeds: int) -> None:
+        self._assemble(experiment, one_in, seeds)
 
-    def __init__(self, experiment: Experiment) -> None:
-        self._assemble(experiment)
+
+def _file_in(folder: Path) -> str:
+    if (folder / MANIFEST).exists():
+        return read_manifest(folder).file
+    return f"vectors-{file_digest(folder / FIRST_FILE)[:12]}"
 
 
 def needs_vectors(

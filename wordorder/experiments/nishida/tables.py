@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from wordorder.experiments.nishida.accuracy import (
     accuracy,
-    questions,
+    asked,
     statistics,
     vector_gap,
 )
@@ -28,7 +28,7 @@ def describe_vectors(study: VectorStudy, tests: Sequence[str] = ()) -> str:
     sample = f"{sentences} of NLTK's treebank sample, cross-validated by article"
     remarks = {
         "pos": f"Tagging is on {f'{sentences} of sections 22 to 24' if study.source else sample}.",
-        "analogy": "Analogy counts only questions whose four words all have vectors.",
+        "analogy": "Analogy counts the test questions whose four words all have vectors.",
     }
     vectors = f"The vectors learn from {study.text.description}."
     return " ".join([vectors, *(remarks[test] for test in tests)])
@@ -39,13 +39,13 @@ def describe_seeds(study: VectorStudy) -> str:
         return ""
     if len(study.seeds) == 1:
         return "There is one seed, so the 95% intervals leave out the luck of training."
-    return f"Figures are means of {len(study.seeds)} seeds, which the 95% intervals resample too."
+    return f"Figures are means of {len(study.seeds)} seeds. The 95% intervals allow for them."
 
 
 def vector_cell(
     study: VectorStudy, table: str, system: str, metric: str, value: float | Estimate | None
 ) -> Score:
-    corpus, count = study.text.name, len(questions())
+    corpus, count = study.text.name, len(asked("test"))
     if metric.startswith("pos"):
         corpus = "ptb" if study.source else "nltk-treebank"
         count = sum(len(fold.test) for fold in study.folds)
@@ -109,7 +109,7 @@ def vector_gain_table(
 
     return recorded(
         study.experiment,
-        f"Points of accuracy gained, over a paired bootstrap interval. {describe_seeds(study)}",
+        f"Points of accuracy gained, over a paired interval. {describe_seeds(study)}",
         ["Method", "In place of", *(TEST_NAMES[test] for test in tests)],
         lambda: {(a.name, b.name): [cell(a, b, test) for test in tests] for a, b in pairs},
     )

@@ -14,6 +14,7 @@ from wordorder.experiments.nishida.methods import (
     SGNS,
     SSG,
     TRAINED,
+    UNPENALISED,
     UNRETROFITTED,
     Method,
 )
@@ -32,11 +33,28 @@ def tagging_table(study: VectorStudy, methods: Sequence[Method] = (*TRAINED, RAN
 
 def claims(study: VectorStudy) -> list[Claim]:
     tag_better = partial(beat, study, "pos")
-    best = tag_better([UNRETROFITTED], BASELINES)
+    best = {
+        "from a random start, without retrofitting": tag_better([UNRETROFITTED], BASELINES),
+        "from an SGNS start, without the penalty": tag_better([UNPENALISED], BASELINES),
+    }
     with_order = tag_better([SSG, CWINDOW, LSTM_LM], [SGNS, GLOVE])
-    without = tag_better([UNRETROFITTED], [POINTER])
     return [
-        Claim("N1", "Vectors learned by ordering words tag best", "tagging", best),
+        Claim(
+            "N1",
+            "Vectors learned by ordering words tag best",
+            "tagging",
+            tag_better([POINTER], BASELINES),
+            "with retrofitting",
+            best,
+            is_headline=True,
+        ),
         Claim("N2", "Methods that use order tag better", "tagging", with_order),
-        Claim("N3", "Tagging is better without retrofitting", "tagging", without),
+        Claim(
+            "N3",
+            "Tagging is better without retrofitting",
+            "tagging",
+            tag_better([UNRETROFITTED], [POINTER]),
+            "from a random start",
+            {"from an SGNS start": tag_better([UNPENALISED], [POINTER])},
+        ),
     ]

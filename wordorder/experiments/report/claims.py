@@ -1,6 +1,8 @@
 """A claim of either paper, the evidence that bears on it, and the rule that gives its verdict."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from statistics import median
+from types import MappingProxyType
 from typing import NamedTuple
 
 from wordorder.experiments.runs.scores import Score, published
@@ -8,9 +10,15 @@ from wordorder.experiments.runs.store import Result
 from wordorder.metrics.intervals import Estimate
 
 #: From the worst for a claim to the best.
-FAILS, UNTESTED, INCONCLUSIVE, HOLDS = VERDICTS = "fails", "not tested", "inconclusive", "holds"
-#: A timing has no interval, so it must differ by this factor.
+VERDICTS = "fails", "no useful gain", "not tested", "inconclusive", "holds"
+FAILS, NO_GAIN, UNTESTED, INCONCLUSIVE, HOLDS = VERDICTS
+#: The smallest gain that we call useful, by what is measured. Those for the vectors are about the
+#: leads that the second paper reports.
+MARGINS = {"bleu": 1, "uas": 1, "distortion": 1, "pos": 0.1, "analogy": 0.5}
+#: One timing must be this many times another, in every repeat.
 CLEAR_RATIO = 2
+LACKS_DATA = "This run lacks the trees, the extra text or the beam that it needs"
+NOT_YET = "The runs that it needs have not been made yet"
 
 
 class Evidence(NamedTuple):
@@ -27,52 +35,99 @@ class Evidence(NamedTuple):
 
 
 class Claim(NamedTuple):
-    """`asides` qualify it, and do not count toward its verdict."""
+    """`evidence` is for the `reading` of the paper that gives the verdict. If it can be read in
+    `other` ways too, each has evidence and a verdict of its own."""
 
     id: str
     text: str
     chapter: str
     evidence: Sequence[Evidence]
-    asides: Sequence[Evidence] = ()
+    reading: str = ""
+    other: Mapping[str, Sequence[Evidence]] = MappingProxyType({})
+    is_headline: bool = False
 
     @property
     def weakest(self) -> Evidence:
-        """The least favourable comparison, whose verdict is the claim's."""
+        return least_favourable(self.evidence)
 
-        def favour(each: Evidence) -> tuple[int, float]:
-            worst = each.ours if each.low is None else each.low
-            return VERDICTS.index(each.verdict), worst or 0
+    @property
+    def readings(self) -> dict[str, Sequence[Evidence]]:
+        return {self.reading: self.evidence, **self.other}
 
-        return min(self.evidence, key=favour)
+    @property
+    def asides(self) -> list[Evidence]:
+        return [each for evidence in self.other.values() for each in evidence]
+
+    @property
+    def dissent(self) -> dict[str, str]:
+        """The readings that have another verdict, with that verdict."""
+        verdicts = {name: least_favourable(each).verdict for name, each in self.other.items()}
+        return {name: found for name, found in verdicts.items() if found != self.weakest.verdict}
 
 
-def verdict_of(gap: Estimate) -> str:
+def least_favourable(evidence: Sequence[Evidence]) -> Evidence:
+    """The comparison whose verdict is that of them all."""
+
+    def favour(each: Evidence) -> tuple[int, float]:
+        worst = each.ours if each.low is None else each.low
+        return VERDICTS.index(each.verdict), worst or 0
+
+    return min(evidence, key=favour)
+
+
+def verdict_of(gap: Estimate, margin: float = 0) -> str:
     """On the claim that a difference is above zero."""
-    return HOLDS if gap.low > 0 else FAILS if gap.high < 0 else INCONCLUSIVE
+    if gap.low > 0:
+        return HOLDS
+    if gap.high < 0:
+        return FAILS
+    return NO_GAIN if gap.high < margin else INCONCLUSIVE
 
 
 def above_zero(
-    what: str, data: str, gap: Estimate | None, paper: float | None = None, unit: str = "BLEU"
+    what: str, data: str, gap: Estimate | None, paper: float | None = None, metric: str = "bleu"
 ) -> Evidence:
+    unit = metric.upper() if metric in ("bleu", "uas") else "points"
     if gap is None:
         return not_run(what, unit, paper)
-    return Evidence(what, data, verdict_of(gap), unit, gap.value, gap.low, gap.high, paper)
+    verdict = verdict_of(gap, MARGINS[metric])
+    return Evidence(what, data, verdict, unit, gap.value, gap.low, gap.high, paper)
 
 
-def takes_longer(what: str, first: Result, second: Result) -> Evidence:
+def as_good(what: str, data: str, gap: Estimate) -> Evidence:
+    """On the claim that one system falls short of another by less than the margin."""
+    allowed = Estimate(*(n + MARGINS["bleu"] for n in (gap.value, gap.low, gap.high)))
+    return Evidence(what, data, verdict_of(allowed), "BLEU", gap.value, gap.low, gap.high)
+
+
+class Timing(NamedTuple):
+    seconds: Sequence[float]  # of each repeat
+    hardware: str
+
+    @classmethod
+    def of(cls, runs: Sequence[Result]) -> "Timing":
+        hardware = "; ".join(sorted({run.hardware for run in runs}))
+        return cls([run.seconds for run in runs], hardware)
+
+
+def takes_longer(what: str, first: Timing, second: Timing) -> Evidence:
+    """The range is from the closest pair of repeats to the farthest."""
     if first.hardware != second.hardware:
         return Evidence(what, "The two ran on different hardware", UNTESTED, "times")
-    ratio = first.seconds / second.seconds
-    verdict = HOLDS if ratio >= CLEAR_RATIO else FAILS if ratio <= 1 / CLEAR_RATIO else INCONCLUSIVE
-    return Evidence(what, f"One run each, on {first.hardware}", verdict, "times", ratio)
+    a, b = first.seconds, second.seconds
+    low, ratio, high = min(a) / max(b), median(a) / median(b), max(a) / min(b)
+    verdict = HOLDS if low >= CLEAR_RATIO else FAILS if high <= 1 / CLEAR_RATIO else INCONCLUSIVE
+    if len(a) == 1:
+        return Evidence(what, f"One run each, on {first.hardware}", verdict, "times", ratio)
+    data = f"{len(a)} warm runs each, on {first.hardware}"
+    return Evidence(what, data, verdict, "times", ratio, low, high)
 
 
 def at_least(what: str, data: str, count: int, paper: int) -> Evidence:
     return Evidence(what, data, HOLDS if count >= paper else FAILS, "types", count, paper=paper)
 
 
-def not_run(what: str, unit: str, paper: float | None = None) -> Evidence:
-    why = "This run lacks the trees, the extra text or the beam that it needs"
+def not_run(what: str, unit: str, paper: float | None = None, why: str = LACKS_DATA) -> Evidence:
     return Evidence(what, why, UNTESTED, unit, paper=paper)
 
 

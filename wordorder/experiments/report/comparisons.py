@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 
 from wordorder.corpora.corpus import TASKS
-from wordorder.experiments.report.claims import Evidence, above_zero, papers_gap
+from wordorder.experiments.report.claims import NOT_YET, Evidence, above_zero, not_run, papers_gap
+from wordorder.experiments.report.seeds import Measure
 from wordorder.experiments.runs.data import TASK_NAMES
 from wordorder.experiments.runs.experiment import Experiment
 from wordorder.experiments.runs.models import LSTM, NGram, ZGen
 from wordorder.experiments.runs.systems import System
 
 NGRAM, NEURAL, RIVAL = System(NGram()), System(LSTM()), System(ZGen())
-BOTH, WORDS, PHRASES = (NGRAM, NEURAL), ["words"], ["bnps"]
+STRONGEST = System(ZGen(pos=True, lm=True, shared=True))
+BOTH, PHRASES = (NGRAM, NEURAL), ["bnps"]
 #: Where the paper shows each split.
 TABLES = {"test": "schmaltz-1", "valid": "schmaltz-2"}
 
@@ -18,15 +20,15 @@ TABLES = {"test": "schmaltz-1", "valid": "schmaltz-2"}
 def leads(
     experiment: Experiment, first: System, second: System, split: str, tasks: Sequence[str] = TASKS
 ) -> list[Evidence]:
-    return [
-        above_zero(
-            versus(first, second, task),
-            experiment.describe(split),
-            experiment.gap(first, second, task, split),
-            papers_gap(TABLES[split], first.name, second.name, task, split, "bleu"),
-        )
-        for task in tasks
-    ]
+    def lead(task: str) -> Evidence:
+        what, bleu = versus(first, second, task), Measure.bleu(experiment, task)
+        paper = papers_gap(TABLES[split], first.name, second.name, task, split, "bleu")
+        if experiment.profile.awaits(f"{second.name}, {task}"):
+            return not_run(what, "BLEU", paper, NOT_YET)
+        gap = bleu.lead(first, second, split)
+        return above_zero(what, bleu.describe(first, second, split), gap, paper)
+
+    return list(map(lead, tasks))
 
 
 def versus(first: System, second: System, task: str) -> str:

@@ -12,6 +12,8 @@ from wordorder.text.escaping import as_plain_html
 
 #: A row's labels, then its cells. None leaves a cell blank.
 Rows = Mapping[tuple[str, ...], Sequence[Score | None]]
+#: Whose figure stands beside ours, by how the table's name begins.
+SOURCES = {"schmaltz": "PTB", "nishida": "Paper", "original": "ZGen"}
 
 
 @dataclass(frozen=True)
@@ -147,6 +149,6 @@ def _cell(score: Score | None, mark: str) -> str:
     if score and score.low is not None:
         lines = [f"<b>{lines[0]}</b>", f"<small>{score.low:{form}} to {score.high:{form}}</small>"]
     if score and (theirs := published(score)):
-        source = "PTB" if score.table.startswith("schmaltz") else "Paper"
+        source = SOURCES[score.table.partition("-")[0]]
         lines.append(f"<small><i>{source} {theirs:{form}}</i></small>")
     return _tag("td", "<br>".join(lines), right=True)

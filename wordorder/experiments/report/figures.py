@@ -31,6 +31,13 @@ LOOKS = {
     "SmolLM2": ("#44AA99", "X"),
     "BART": ("#882255", "*"),
     "SGNS": ("#999933", "<"),
+    # These are never drawn beside the orderers, and so can share their colours.
+    "GloVe": ("#000000", "D"),
+    "SSG": ("#0072B2", "o"),
+    "CWindow": ("#56B4E9", "p"),
+    "LSTM-LM": ("#D55E00", "s"),
+    "Pointer (w/o ret.)": ("#882255", "v"),
+    "Pointer (w/o ret., SGNS start)": ("#332288", "^"),
 }
 COLOURS = {name: colour for name, (colour, _) in LOOKS.items()}
 GREY = "#777777"

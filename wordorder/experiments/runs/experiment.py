@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, wraps
+from functools import cached_property, partial, wraps
 from typing import Any, Concatenate, ParamSpec, Protocol, Self, TypeVar
 
 from wordorder.corpora.corpus import Corpus, evenly_spaced
@@ -20,6 +20,7 @@ from wordorder.experiments.runs.profiles import Profile, profile_for
 from wordorder.experiments.runs.scores import SAMPLE, Recorded, Score, record_scores
 from wordorder.experiments.runs.store import Result, Store
 from wordorder.experiments.runs.systems import System
+from wordorder.experiments.runs.timing import middle, repeated
 from wordorder.experiments.runs.training import Ready, Trainer
 from wordorder.metrics.bleu import bleu_of
 from wordorder.metrics.intervals import Difference, Estimate, Statistics, difference, estimate
@@ -132,7 +133,7 @@ class Experiment(Material):
     def on_small(self, corpus: Corpus) -> "Experiment":
         """The same experiment on a corpus of a few thousand sentences, with an LSTM to suit."""
         lstm = self.profile.lstm["curve"].for_text_of(corpus.sizes("train")["tokens"])
-        return self.variant(corpus, lstm={"main": lstm})
+        return self.variant(corpus, lstm={"main": lstm}, lstm_seeds=1, most_passes=None)
 
     def model(self, model: Model, task: str) -> Orderer:
         """The trained model: the shipped one, or else the one in the user's cache."""
@@ -180,6 +181,9 @@ class Experiment(Material):
 
     def cpu_timing(self, system: System, task: str) -> Result:
         """The time to order validation sentences on the CPU; the value is how many."""
+        return middle(self.cpu_timings(system, task))
+
+    def cpu_timings(self, system: System, task: str) -> list[Result]:
         count = self.profile.timed_sentences if system.model.neural else None
         bags = evenly_spaced(self.sentences("valid", task, "shuffled"), count)
         task, parameters = self.task(task), {"sentences": len(bags), **system.search}
@@ -197,7 +201,8 @@ class Experiment(Material):
             return len(list(order_bags(orderer, bags, Options(**system.search))))
 
         recipe = self.step(system.model, task, f"time-{system.beam}", parameters)
-        return self.trainer.measure(recipe, ready, order)
+        step = partial(self.trainer.measure, ready=ready, compute=order)
+        return repeated(recipe, step, self.profile.timed_runs)
 
     def outputs(self, system: System, task: str, split: str) -> list[list[Item]]:
         """The system's order of each of the split's `sentences`."""

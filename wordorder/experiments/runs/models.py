@@ -6,6 +6,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, ClassVar
 
+from wordorder.corpora.treebanks.trees import as_chain
 from wordorder.embeddings.text import BlockText
 from wordorder.experiments.runs.constants import changes_to
 from wordorder.experiments.runs.data import Material
@@ -14,7 +15,7 @@ from wordorder.syntax.settings import SyntaxSettings
 from wordorder.systems.kinds import KINDS
 from wordorder.systems.saved import ngram, syntax
 from wordorder.text.bags import tokens_of
-from wordorder.text.keys import Recipe, parameters_of
+from wordorder.text.keys import Recipe, if_changed, parameters_of
 from wordorder.training.devices import choose_device
 
 
@@ -90,15 +91,19 @@ class LSTM(Model):
 
     extra: bool = False
     small: int = 0  # which one, from 1
+    seed: int = 0  # for training the same one again
     neural, code = True, ("lstm",)
 
     def name(self, beam: int | None = None) -> str:
-        return f"LSTM{_at(beam)}{'+GW' * self.extra}{f' (small {self.small})' * bool(self.small)}"
+        which = f" (small {self.small})" * bool(self.small) + f" (seed {self.seed})" * bool(
+            self.seed
+        )
+        return f"LSTM{_at(beam)}{'+GW' * self.extra}{which}"
 
     def settings(self, experiment: Material, task: str = "words") -> LSTMSettings:
         variant = "gw" if self.extra else "small" if self.small else "main"
         settings = (each := experiment.profile.lstm).get(f"{variant}-{task}", each[variant])
-        return replace(settings, seed=settings.seed + max(0, self.small - 1))
+        return replace(settings, seed=settings.seed + self.seed + max(0, self.small - 1))
 
     def recipe(self, experiment: Material, task: str) -> Recipe:
         text = experiment.extra_text.recipe.key if self.extra else experiment.corpus.digest
@@ -226,32 +231,42 @@ class BART(Model):
 @dataclass(frozen=True)
 class ZGen(Model):
     """Our linearizer: with the `pos` dictionary, `lm` features from a model that may read the
-    `extra` text too, or weights `shared` between the words of a tag."""
+    `extra` text too, or weights `shared` between the words of a tag. With `chains` it learns
+    from trees that say nothing: each item hangs from the one before it."""
 
     pos: bool = False
     lm: bool = False
     extra: bool = False
     shared: bool = False
+    chains: bool = False
     has_future_cost, code = False, ("linearizer",)
 
     def name(self, beam: int | None = None) -> str:
         parts = {"+LM": self.lm, "+GW": self.extra, "+POS": self.pos, " (shared)": self.shared}
+        parts[", on chains"] = self.chains
         return f"ZGen{_at(beam)}{''.join(part for part, used in parts.items() if used)}"
 
     def settings(self, experiment: Material) -> SyntaxSettings:
+        profile = experiment.profile
+        passes = profile.most_passes or profile.syntax.passes
         return replace(
-            experiment.profile.syntax, dictionary=self.pos, lm=self.lm, shared=self.shared
+            profile.syntax, passes=passes, dictionary=self.pos, lm=self.lm, shared=self.shared
         )
 
     def recipe(self, experiment: Material, task: str) -> Recipe:
         data = [experiment.parsing.recipe, *([experiment.extra_text.recipe] if self.extra else [])]
         parameters = {"task": task, **parameters_of(self.settings(experiment))}
+        validated = bool(experiment.profile.most_passes)
+        parameters |= if_changed(chains=(self.chains, False), validated=(validated, False))
         return self._recipe(f"zgen-{task}", parameters, *(recipe.key for recipe in data))
 
     def train(self, experiment: Material, task: str, folder: Path) -> Any:
         extra = experiment.extra_text.tokens("words") if self.extra else []
         trees = experiment.parsing.training_trees(task)
-        return syntax.train(trees, folder, self.settings(experiment), extra)
+        if self.chains:
+            trees = list(map(as_chain, trees))
+        valid = experiment.sentences("valid", task) if experiment.profile.most_passes else []
+        return syntax.train(trees, folder, self.settings(experiment), extra, valid)
 
     def runs(self, experiment: Material, beam: int = 1) -> bool:
         has_text = not self.extra or experiment.extra_text.available

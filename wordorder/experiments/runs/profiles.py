@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from wordorder.corpora.english import CORPORA
 from wordorder.corpora.extra_text import TYPES
@@ -37,6 +38,11 @@ class VectorProfile:
     tagger: Schedule = TAGGER
     folds: int | None = None  # None for all
     timed_blocks: int = 3
+    #: What tuning chose for each method, by its name.
+    chosen: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    #: Tuning doubles a method's epochs at most this often.
+    doublings: int = 3
+    rounded: bool = False  # whether vectors are rounded to 8 bits before they are tested
 
 
 @dataclass(frozen=True)
@@ -54,14 +60,21 @@ class Profile:
     extra_sentences: int | None = None  # None for all
     chunker_passes: int = 5
     small_lstms: int = 4  # how many to average
+    lstm_seeds: int = 1  # how often LSTM-64 is trained
     syntax: SyntaxSettings = field(default_factory=SyntaxSettings)
+    #: If given, a linearizer of the whole corpus makes so many passes, and keeps its best.
+    most_passes: int | None = None
     tagger_passes: int = 5
     parser_passes: int = 15
     curve_sizes: tuple[int, ...] = (240, 480, 960, 1921)  # in training sentences
+    subsets: int = 5  # how many random ones of each of the `subset_sizes`
+    subset_sizes: tuple[int, ...] = (240, 960)
+    subset_passes: int = 20
     languages: tuple[str, ...] = tuple(LANGUAGES)
     language_sentences: tuple[int, int] = (2_400, 300)  # to train on, and in each other split
     sentences: int | None = None  # how many of each evaluation split; None for all
     timed_sentences: int = 20
+    timed_runs: int = 1  # more than one are made after a run to warm up
     widest_lstm_beam: int | None = None  # wider ones show as not run
     #: If given, +GW beams wider than 64, and pretrained language models, run only on a sample
     #: of this many sentences.
@@ -72,6 +85,11 @@ class Profile:
     #: If given, a table that lacks a cell is drawn on a sample of this many sentences.
     fallback: int | None = None
     checked_sentences: int = 0  # how many of each published cell a table orders again
+    #: Comparisons with these are declared, and show as not tested until their runs are made.
+    awaited: tuple[str, ...] = ()
+
+    def awaits(self, *names: str) -> bool:
+        return any(name in self.awaited for name in names)
 
     @property
     def is_tiny(self) -> bool:
@@ -93,7 +111,7 @@ _TINY_VECTORS = VectorProfile(
         "ssg": WindowSettings("ssg", 16, epochs=1),
         "cwindow": WindowSettings("cwindow", 16, epochs=1, rate=0.05),
         "lstm": LanguageModelSettings(*_TINY_NETWORK, sampled_words=200),
-        "pointer": PointerSettings(*_TINY_NETWORK, sgns_start=True, penalty=1),
+        "pointer": PointerSettings(*_TINY_NETWORK, sgns_start=True, squared_penalty=0.1),
     },
     types=3_000,
     corpora=("state_union",),
@@ -101,6 +119,8 @@ _TINY_VECTORS = VectorProfile(
     tagger=Schedule(1, rate=0.01),
     folds=1,
     timed_blocks=1,
+    doublings=1,
+    rounded=True,
 )
 _LIGHT_DROPOUT = Architecture(dropout=0.2, word_dropout=0.05, weight_dropout=0.2)
 _GW = LSTMSettings(
@@ -133,6 +153,9 @@ _TINY_PROFILE = Profile(
     chunker_passes=1,
     small_lstms=2,
     syntax=SyntaxSettings(passes=1, beam=16),
+    subsets=2,
+    subset_sizes=(60,),
+    subset_passes=1,
     tagger_passes=1,
     parser_passes=3,
     curve_sizes=(240, 480),
@@ -151,12 +174,23 @@ _REHEARSED = replace(
     schedule=replace(PAPER.schedule, epochs=1),
 )
 
+#: The published Pointer vectors have equation 10 as printed, which holds them still.
+_AS_PRINTED = PointerSettings(sgns_start=True, penalty=1)
+_AWAITED = (
+    "Pointer",
+    "Pointer (w/o ret., SGNS start)",
+    "SGNS (trained on)",
+    "seeds of the encoders",
+    "subsets",
+    "ZGen-64+LM+POS (shared), words",
+)
 _BOOK = Profile(
     "open",
     "open-wsj",
     _OPEN,
     extra_types=TYPES,
-    vectors=VectorProfile(METHODS, types=30_000, seeds=2),
+    vectors=VectorProfile(METHODS | {"pointer": _AS_PRINTED}, types=30_000, seeds=2),
+    awaited=_AWAITED,
     wide_sample=300,
     published=True,
 )
@@ -171,6 +205,7 @@ PROFILES = {
             "ptb",
             dict.fromkeys(VARIANTS, PAPER),
             extra_types=25_000,
+            most_passes=30,
             vectors=VectorProfile(PAPER_METHODS, types=300_000),
         ),
         replace(

@@ -10,13 +10,11 @@ import numpy as np
 
 from wordorder.errors import warn
 from wordorder.experiments.report.captions import stand_ins
-from wordorder.experiments.report.claims import Claim, Evidence, above_zero, not_run
+from wordorder.experiments.report.claims import Claim, Evidence, above_zero
 from wordorder.experiments.report.comparisons import (
     NEURAL,
-    PHRASES,
     RIVAL,
     beside_rival,
-    leads,
     versus,
 )
 from wordorder.experiments.report.display import Table
@@ -31,6 +29,7 @@ from wordorder.experiments.report.figures import (
     tidy,
     with_interval,
 )
+from wordorder.experiments.report.seeds import Measure
 from wordorder.experiments.report.tables import recorded
 from wordorder.experiments.runs.data import TASK_NAMES
 from wordorder.experiments.runs.experiment import Experiment, or_on_stand_in
@@ -206,28 +205,31 @@ def length_table(experiment: Experiment, systems: Sequence[System], task: str) -
 
 
 def claims(experiment: Experiment) -> list[Claim]:
-    greedy = leads(experiment, replace(NEURAL, beam=1), RIVAL, "valid", PHRASES)
-    by_length = _by_length(experiment, NEURAL)
+    text, greedy = "The LSTM leads ZGen on short and long sentences", replace(NEURAL, beam=1)
+    other = {"at beam 1": _by_length(experiment, greedy)}
     return [
-        Claim("S11", "The LSTM leads ZGen at every length", "figure1", by_length, greedy),
+        Claim("S11", text, "figure1", _by_length(experiment, NEURAL), "at beam 64", other),
         Claim("S12", "The LSTM moves fewer words far", "figure1", [_fewer_long_moves(experiment)]),
     ]
 
 
 def _by_length(experiment: Experiment, system: System) -> list[Evidence]:
-    what, data = versus(system, RIVAL, "bnps"), experiment.describe("valid")
-    gaps = {
-        name: length_gap(experiment, system, "bnps", *group)
-        for name, group in LENGTH_GROUPS.items()
-    }
-    found = [
-        above_zero(f"{what}, length {name.lower()}", data, gap) for name, gap in gaps.items() if gap
-    ]
-    return found or [not_run(what, "BLEU")]
+    def lead(name: str, chosen: Any) -> Evidence:
+        group = Measure(
+            experiment, bleu_of, lambda s, split: experiment.statistics(s, TASK, split)[chosen]
+        )
+        what = f"{versus(system, RIVAL, TASK)}, length {name.lower()}"
+        return above_zero(
+            what, group.describe(system, RIVAL, "valid"), group.lead(system, RIVAL, "valid")
+        )
+
+    lengths = sentence_lengths(experiment)
+    groups = {name: (a <= lengths) & (lengths <= b) for name, (a, b) in LENGTH_GROUPS.items()}
+    return [lead(name, chosen) for name, chosen in groups.items() if chosen.any()]
 
 
 def _fewer_long_moves(experiment: Experiment) -> Evidence:
-    more = distortion_gap(experiment, NEURAL, "bnps")
-    fewer = Estimate(-more.value, -more.high, -more.low) if more else None
-    what = f"Words moved half the sentence or more: {versus(RIVAL, NEURAL, 'bnps')}"
-    return above_zero(what, experiment.describe("valid"), fewer, unit="points")
+    far = Measure(experiment, long_range, lambda s, _: distortion(experiment, s, TASK))
+    what = f"Words moved half the sentence or more: {versus(RIVAL, NEURAL, TASK)}"
+    data, gap = far.describe(RIVAL, NEURAL, "valid"), far.lead(RIVAL, NEURAL, "valid")
+    return above_zero(what, data, gap, metric="distortion")

@@ -1,10 +1,13 @@
 """Every system again, trained on ever fewer sentences."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from wordorder.experiments.report.captions import bleu_caption
-from wordorder.experiments.report.claims import Claim
-from wordorder.experiments.report.comparisons import NEURAL, leads
+from wordorder.experiments.report.claims import NOT_YET, Claim, Evidence, as_good, not_run
+from wordorder.experiments.report.comparisons import NEURAL, NGRAM, STRONGEST, versus
 from wordorder.experiments.report.display import Table
 from wordorder.experiments.report.figures import (
     Point,
@@ -19,9 +22,14 @@ from wordorder.experiments.report.figures import (
 from wordorder.experiments.report.tables import bleu_cell, recorded
 from wordorder.experiments.runs.data import TASK_NAMES
 from wordorder.experiments.runs.experiment import Experiment, or_on_stand_in
-from wordorder.experiments.runs.models import ZGen
+from wordorder.experiments.runs.models import Model, ZGen
 from wordorder.experiments.runs.scores import Score
 from wordorder.experiments.runs.systems import System
+from wordorder.metrics.bleu import bleu_of
+from wordorder.metrics.intervals import Runs, contrast, estimate
+
+ON_CHAINS = System(ZGen(pos=True, lm=True, shared=True, chains=True))
+TREES_DO_NOT_PAY = "Trees do not pay, even with little data"
 
 
 @or_on_stand_in
@@ -74,8 +82,67 @@ def plot_bleu_by_data(experiment: Experiment, systems: Sequence[System]) -> None
     )
 
 
+def on_subset(experiment: Experiment, size: int, number: int, model: Model) -> Experiment:
+    """The experiment on a random subset of the sentences that have gold trees. An LSTM stops on a
+    tenth of the subset, so that no system sees any more sentences than these."""
+    pool = len(experiment.parsing.gold)
+    drawn = np.random.default_rng([size, number]).permutation(pool)[:size].tolist()
+    held_out = max(1, len(drawn) // 10) * model.neural
+    small = experiment.on_small(experiment.corpus.subset(drawn[held_out:], drawn[:held_out]))
+    syntax = replace(experiment.profile.syntax, passes=experiment.profile.subset_passes)
+    return small.variant(small.corpus, syntax=syntax)
+
+
+def on_subsets(experiment: Experiment, system: System, task: str, size: int) -> Runs:
+    """The system's statistics on the test split, from each subset."""
+    each = (on_subset(experiment, size, n, system.model) for n in range(experiment.profile.subsets))
+    return Runs(np.stack([small.statistics(system, task, "test") for small in each]))
+
+
+@or_on_stand_in
+def subset_table(experiment: Experiment, systems: Sequence[System]) -> Table:
+    """Mean BLEU over the random subsets of each size."""
+    sizes = experiment.profile.subset_sizes
+
+    def cell(system: System, task: str, size: int) -> Score:
+        value = None
+        if experiment.runs(STRONGEST):
+            value = estimate(bleu_of, on_subsets(experiment, system, task, size).statistics)
+        return experiment.score(f"subsets-{size}", system.name, task, "test", "bleu", value)
+
+    return recorded(
+        experiment,
+        f"The number of training sentences goes across. BLEU on {_subset_data(experiment)}, over a "
+        "95% interval that allows for the choice of subsets.",
+        ["Task", "Model", *(f"{size:,}" for size in sizes)],
+        lambda: {
+            (name, system.name): [cell(system, task, size) for size in sizes]
+            for task, name in TASK_NAMES.items()
+            for system in systems
+        },
+    )
+
+
+def _subset_data(experiment: Experiment) -> str:
+    return f"{experiment.describe('test')}, as the mean of {experiment.profile.subsets} subsets"
+
+
 def claims(experiment: Experiment) -> list[Claim]:
-    size, strongest = experiment.curve_sizes[0], System(ZGen(pos=True, lm=True, shared=True))
-    each = leads(experiment.with_less_data(size), NEURAL, strongest, "test")
-    evidence = [e._replace(what=f"{e.what}, from {size:,} sentences") for e in each]
-    return [Claim("S15", "Trees do not pay, even with little data", "little_data", evidence)]
+    def compared(system: System, task: str, size: int) -> Evidence:
+        what = f"{versus(system, STRONGEST, task)}, from {size:,} sentences"
+        if experiment.profile.awaits("subsets"):
+            return not_run(what, "BLEU", why=NOT_YET)
+        if not experiment.runs(STRONGEST):
+            return not_run(what, "BLEU")
+        a, b = (on_subsets(experiment, s, task, size) for s in (system, STRONGEST))
+        return as_good(what, _subset_data(experiment), contrast(bleu_of, [a], [b], in_pairs=True))
+
+    def does_as_well(system: System) -> list[Evidence]:
+        return [compared(system, t, n) for t in TASK_NAMES for n in experiment.profile.subset_sizes]
+
+    other = {
+        "against the n-gram model": does_as_well(NGRAM),
+        "against an LSTM": does_as_well(NEURAL),
+    }
+    reading = "against the same linearizer on chains"
+    return [Claim("S15", TREES_DO_NOT_PAY, "little_data", does_as_well(ON_CHAINS), reading, other)]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from wordorder.experiments.report.claims import Claim
-from wordorder.experiments.report.comparisons import NEURAL, WORDS, leads
+from wordorder.experiments.report.comparisons import NEURAL, leads
 from wordorder.experiments.report.display import Table
 from wordorder.experiments.report.tables import recorded
 from wordorder.experiments.runs.experiment import Experiment
@@ -49,8 +49,10 @@ def extra_text_table(experiment: Experiment) -> Table:
 def claims(experiment: Experiment) -> list[Claim]:
     extra = System(LSTM(extra=True))
     narrow = [
-        leads(experiment, replace(extra, beam=k), replace(NEURAL, beam=k), "valid", WORDS)[0]
+        each
         for k in (1, 10)
+        for each in leads(experiment, replace(extra, beam=k), replace(NEURAL, beam=k), "valid")
     ]
     evidence = leads(experiment, extra, NEURAL, "test")
-    return [Claim("S5", "Extra text helps", "more_data", evidence, narrow)]
+    other = {"at beams 1 and 10": narrow}
+    return [Claim("S5", "Extra text helps", "more_data", evidence, "at beam 64", other)]

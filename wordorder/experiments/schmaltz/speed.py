@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from wordorder.corpora.corpus import TASKS
 from wordorder.experiments.report.captions import stand_ins
-from wordorder.experiments.report.claims import Claim, not_run, takes_longer
+from wordorder.experiments.report.claims import Claim, Timing, not_run, takes_longer
 from wordorder.experiments.report.comparisons import BOTH
 from wordorder.experiments.report.curves import at_beams
 from wordorder.experiments.report.display import Rows, Table
@@ -20,6 +21,7 @@ from wordorder.experiments.runs.models import LSTM, Model
 from wordorder.experiments.runs.scores import Score
 from wordorder.experiments.runs.store import Result
 from wordorder.experiments.runs.systems import System
+from wordorder.experiments.runs.timing import middle, repeated
 from wordorder.text.keys import Recipe, parameters_of
 from wordorder.training.devices import choose_device
 
@@ -77,6 +79,10 @@ def training_time_table(experiment: Experiment, models: Sequence[Model]) -> Tabl
 
 def epoch_time(experiment: Experiment) -> Result:
     """One epoch of the LSTM on Words, on the CPU, timed apart from the model that the book uses."""
+    return middle(_epoch_times(experiment))
+
+
+def _epoch_times(experiment: Experiment) -> list[Result]:
     settings = LSTM().settings(experiment)
     once = replace(settings, schedule=replace(settings.schedule, epochs=1))
 
@@ -91,7 +97,8 @@ def epoch_time(experiment: Experiment) -> Result:
             return Result.of(lambda: lstm.train(text, line, Path(folder), once, device))
 
     recipe = Recipe("epoch-time", 1, parameters_of(once), (experiment.corpus.digest,))
-    return experiment.store.result("epoch-times", recipe, run)
+    step = partial(experiment.store.result, "epoch-times", compute=run)
+    return repeated(recipe, step, experiment.profile.timed_runs)
 
 
 @or_on_stand_in
@@ -135,7 +142,7 @@ def plot_bleu_by_time(experiment: Experiment, systems: Sequence[System], beams: 
 
 def claims(experiment: Experiment) -> list[Claim]:
     sizes = experiment.curve_sizes[-1], experiment.curve_sizes[0]
-    trainings = (epoch_time(experiment.with_less_data(n)) for n in sizes)
+    trainings = (Timing.of(_epoch_times(experiment.with_less_data(n))) for n in sizes)
     what = f"An LSTM's epoch on {sizes[0]:,} sentences, against {sizes[1]:,}"
     costs = [takes_longer(what, *trainings)]
     for system in BOTH:
@@ -144,9 +151,8 @@ def claims(experiment: Experiment) -> list[Claim]:
             f"{system.model.name(512)} against {system.name}, Words",
         )
         if experiment.runs(wide):
-            costs.append(
-                takes_longer(what, *(experiment.cpu_timing(s, "words") for s in (wide, system)))
-            )
+            both = (Timing.of(experiment.cpu_timings(s, "words")) for s in (wide, system))
+            costs.append(takes_longer(what, *both))
         else:
             costs.append(not_run(what, "times"))
     return [Claim("S9", "More data and wider beams cost time", "speed", costs)]

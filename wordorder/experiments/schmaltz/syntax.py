@@ -1,27 +1,32 @@
 """One sentence through the linearizer: its tree, drawn, and its derivation, step by step."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from wordorder.corpora.treebanks.trees import ROOT, Tree
 from wordorder.experiments.report.claims import Claim
 from wordorder.experiments.report.comparisons import NGRAM, PHRASES, leads
-from wordorder.experiments.report.display import Listing
+from wordorder.experiments.report.display import Listing, Table
 from wordorder.experiments.report.figures import (
     COLOURS,
     GREY,
     new_figure,
     show,
 )
+from wordorder.experiments.report.tables import bleu_cell, recorded
 from wordorder.experiments.report.wording import say
 from wordorder.experiments.runs import ledger
-from wordorder.experiments.runs.experiment import Experiment
+from wordorder.experiments.runs.experiment import Experiment, or_on_stand_in
 from wordorder.experiments.runs.models import ZGen
+from wordorder.experiments.runs.scores import Score
 from wordorder.experiments.runs.systems import System
 from wordorder.syntax.templates import FAMILIES
 from wordorder.syntax.transitions import FIRST_SHIFT, LEFT_ARC, oracle
 from wordorder.systems.api import order
 from wordorder.text.bags import in_order, parse, words_of
+
+ORIGINAL_PASSES = 1, 5, 10
 
 
 def linearized(experiment: Experiment, sentence: str) -> Tree:
@@ -104,6 +109,25 @@ def template_table() -> Listing:
     rows = [[name, str(len(family)), " + ".join(family[-1])] for name, family in FAMILIES.items()]
     total = sum(map(len, FAMILIES.values()))
     return Listing(f"The {total} templates.", ["Family", "Templates", "Example"], rows)
+
+
+@or_on_stand_in
+def original_table(experiment: Experiment) -> Table:
+    """Our linearizer in the setting where the original program was run on open-wsj."""
+    gold, system = experiment.with_less_data(len(experiment.parsing.gold)), System(ZGen(pos=True))
+
+    def cell(passes: int) -> Score:
+        run = gold.variant(gold.corpus, syntax=replace(gold.profile.syntax, passes=passes))
+        return bleu_cell(run, f"original-zgen-{passes}", system, "bnps", "valid")
+
+    return recorded(
+        experiment,
+        f"The number of passes goes across. BLEU for Words+BNPs on {experiment.describe('valid')}, "
+        f"after training on the {len(experiment.parsing.gold):,} gold trees alone. Figures marked "
+        "ZGen are the original program's.",
+        ["Model", *map(str, ORIGINAL_PASSES)],
+        lambda: {(system.name,): list(map(cell, ORIGINAL_PASSES))},
+    )
 
 
 def _texts(tree: Tree) -> list[str]:

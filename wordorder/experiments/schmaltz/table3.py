@@ -9,9 +9,10 @@ import numpy as np
 from wordorder.corpora.corpus import TASKS, evenly_spaced
 from wordorder.corpora.treebanks.trees import ROOT, Tree
 from wordorder.experiments.report.captions import PTB, stand_ins
-from wordorder.experiments.report.claims import Claim, above_zero, papers_gap
+from wordorder.experiments.report.claims import Claim, Evidence, above_zero, papers_gap
 from wordorder.experiments.report.comparisons import BOTH, RIVAL, beside_rival, versus
 from wordorder.experiments.report.display import Rows, Table
+from wordorder.experiments.report.seeds import Measure
 from wordorder.experiments.report.tables import recorded
 from wordorder.experiments.runs.data import TASK_NAMES
 from wordorder.experiments.runs.experiment import Experiment, or_on_stand_in
@@ -138,15 +139,11 @@ def _parsed(experiment: Experiment, outputs: Sequence[Bag], weights: Mapping[str
 
 
 def claims(experiment: Experiment) -> list[Claim]:
-    evidence = [
-        above_zero(
-            versus(system, RIVAL, task),
-            experiment.describe("valid"),
-            attachment_gap(experiment, system, task),
-            papers_gap("schmaltz-3", system.name, RIVAL.name, task, "valid", "uas"),
-            "UAS",
-        )
-        for system in BOTH
-        for task in TASKS
-    ]
+    def lead(system: System, task: str) -> Evidence:
+        uas = Measure(experiment, percentage, lambda s, _: parsed_attachment(experiment, s, task))
+        paper = papers_gap("schmaltz-3", system.name, RIVAL.name, task, "valid", "uas")
+        data, gap = uas.describe(system, RIVAL, "valid"), uas.lead(system, RIVAL, "valid")
+        return above_zero(versus(system, RIVAL, task), data, gap, paper, "uas")
+
+    evidence = [lead(system, task) for system in BOTH for task in TASKS]
     return [Claim("S13", "Models without syntax recover more true arcs", "table3", evidence)]

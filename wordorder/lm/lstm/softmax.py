@@ -24,7 +24,9 @@ class Softmax:
 
     def log_probs(self, top: Tensor, words: Tensor) -> Tensor:
         rows = max(64, LOGITS[top.device.type] // len(self.b))
-        blocks = zip(map(self.logits, top.split(rows)), words.split(rows), strict=True)
+        blocks = zip(
+            map(self.logits, torch.split(top, rows)), torch.split(words, rows), strict=True
+        )
         return torch.cat([z.gather(1, some) - log_totals(z) for z, some in blocks])
 
     def bounds(self, top: Tensor, words: Tensor) -> Tensor:

@@ -1,6 +1,8 @@
 """The syntactic system: training it, saving it, and ordering with it."""
 
+import hashlib
 import json
+import warnings
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -10,17 +12,19 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from wordorder.corpora.treebanks.trees import Tree, projective
-from wordorder.errors import InputError, ModelError
+from wordorder.errors import InputError, ModelError, WordOrderWarning
 from wordorder.lm.ngram.trie import Trie
+from wordorder.metrics.bleu import bleu_of
 from wordorder.syntax.beam import bytes_needed
 from wordorder.syntax.feature_lm import FeatureLM, Text
 from wordorder.syntax.linearizer import Linearizer
 from wordorder.syntax.settings import SyntaxSettings
+from wordorder.systems.evaluation import bleu_statistics
 from wordorder.systems.orderers.items import deal, indices_of, warn_of_mismatch
-from wordorder.systems.orderers.protocol import Options, Permutation, check_memory
+from wordorder.systems.orderers.protocol import Options, Permutation, check_memory, order_bags
 from wordorder.systems.orderers.threads import on_threads
 from wordorder.systems.saved.folder import Manifest, check_destination, check_digest, save_model
-from wordorder.text.bags import Bag
+from wordorder.text.bags import Bag, in_order
 from wordorder.text.files import replacing
 from wordorder.text.keys import parameters_of
 from wordorder.text.vocabulary import Vocabulary
@@ -54,13 +58,22 @@ class SyntaxOrderer:
 
 
 def train(
-    trees: Sequence[Tree], folder: Path, settings: SyntaxSettings, lm_text: Text = ()
+    trees: Sequence[Tree],
+    folder: Path,
+    settings: SyntaxSettings,
+    lm_text: Text = (),
+    valid: Sequence[Bag] = (),
 ) -> dict[str, Any]:
-    """Save the model. Returns how many trees there were, how many had to be made projective,
-    how many weights came of them, and each pass's share of exactly right sentences."""
+    """Save the model after its last pass, or the one that orders the `valid` sentences best.
+    Returns how many trees there were, how many had to be made projective, how many weights came of
+    them, and each pass's share of exactly right sentences and any BLEU."""
     check_destination(folder)
     usable = list(map(projective, trees))
-    linearizer, history = Linearizer.train(usable, settings, lm_text)
+    # Named for the run, so that only the same data and settings resume from it.
+    run = hashlib.sha256(repr((parameters_of(settings), usable, lm_text, valid)).encode())
+    checkpoint = folder / f"checkpoint-{run.hexdigest()[:12]}"
+    judge = partial(_bleu_on, valid) if valid else None
+    linearizer, passes = Linearizer.train(usable, settings, lm_text, judge, checkpoint)
     lm = linearizer.lm
     arrays = {**linearizer.weights, **(lm.trie._asdict() if lm else {})}
     notes = {"tagged": linearizer.tagged, "lm_words": lm.words if lm else None}
@@ -72,12 +85,23 @@ def train(
     save_model(
         folder, "syntax", parameters_of(settings), dict(linearizer.words), ".safetensors", write
     )
+    checkpoint.unlink(missing_ok=True)
     return {
         "trees": len(trees),
         "repaired": sum(new != old for new, old in zip(usable, trees, strict=True)),
         "weights": len(linearizer.weights["pair_keys"]),
-        "right": history,
+        "right": passes.right,
+        "valid": passes.valid,
     }
+
+
+def _bleu_on(sentences: Sequence[Bag], linearizer: Linearizer) -> float:
+    with warnings.catch_warnings(action="ignore", category=WordOrderWarning):
+        found = order_bags(SyntaxOrderer(linearizer), sentences, Options(linearizer.settings.beam))
+        outputs = [
+            in_order(s, best.indices) for s, (best, *_) in zip(sentences, found, strict=True)
+        ]
+    return float(bleu_of(bleu_statistics(outputs, sentences).sum(axis=0)))
 
 
 def load(file: Path, manifest: Manifest) -> SyntaxOrderer:
