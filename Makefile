@@ -15,7 +15,7 @@ DRAFT := _build/$(PROFILE)
 PROSE := _config.yml _toc.yml book/*.md book/*.bib book/launch.py book/_static results/open/*.csv results/open/cost.txt \
 	wordorder/experiments/runs/published.csv
 
-.PHONY: book publish html test bench verify setup
+.PHONY: book publish html test bench verify gpu-check setup
 
 book: $(ENVIRONMENT)  ## Run every notebook and build the book. PARAMETERS="-p NAME VALUE" is passed on.
 	$(RUN) -m wordorder run --profile $(PROFILE) $(PARAMETERS)
@@ -44,6 +44,9 @@ bench: $(ENVIRONMENT)  ## Measure, and write book/performance.md. PARTS="ngram l
 
 verify: $(ENVIRONMENT)  ## Check every published figure. RETRAIN="zgen" trains those models again too.
 	$(RUN) -m wordorder.experiments.book.verify $(NOTEBOOKS) --retrain $(RETRAIN)
+
+gpu-check:  ## The GPU tests and benchmarks, installing nothing. DATA=DIR has open-wsj's files.
+	PYTHONPATH=. $(if $(wildcard $(RUN)),$(RUN),$(PYTHON)) benchmarks/gpu_check.py $(DATA:%=--data %)
 
 setup: .venv/ready
 

@@ -3,7 +3,7 @@ channels:
   - conda-forge
 dependencies:
   - python=3.12
-  - charset-normalizer>=3.4
+  - beautifulsoup4>=4.13
   - conllu>=5
   - distributed>=2026.7
   - filelock>=3.13

@@ -11,7 +11,7 @@ from measuring import Cost, Findings, command
 
 from wordorder.corpora.nltk_data import PACKAGES, read_package
 from wordorder.experiments.book.notebooks import chapters
-from wordorder.text.files import cache_folder
+from wordorder.text.cache import cache_folder
 
 ROOT = Path(__file__).parents[1]
 

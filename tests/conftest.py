@@ -14,7 +14,7 @@ import wordorder
 from wordorder.cli import main
 from wordorder.corpora.nltk_data import PACKAGES, read_package
 from wordorder.experiments.runs import ledger
-from wordorder.text.files import cache_folder
+from wordorder.text.cache import cache_folder
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
@@ -24,6 +24,11 @@ settings.load_profile("quick")
 ROOT = Path(__file__).parents[1]
 USER_CACHE = cache_folder()
 Outcome = namedtuple("Outcome", "status out err")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu") and not pytest.importorskip("torch").cuda.is_available():
+        pytest.skip("there is no CUDA device")
 
 
 def python_cells(name):

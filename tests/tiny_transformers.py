@@ -22,6 +22,18 @@ KINDS = {
     "gpt2": DECODER | WIDE,
     "llama": DECODER | GROUPED | WIDE,
     "gemma2": DECODER | GROUPED | WIDE | {"final_logit_softcapping": 1.0},
+    "gemma3": {
+        "text_config": DECODER | GROUPED | WIDE | {"sliding_window": 12},
+        "vision_config": {
+            "hidden_size": 4,
+            "intermediate_size": 4,
+            "num_hidden_layers": 1,
+            "num_attention_heads": 1,
+            "image_size": 8,
+            "patch_size": 4,
+        },
+        "mm_tokens_per_image": 4,
+    },
     "bloom": DECODER | WIDE,
     "bart": SHARED | SIDES | {"d_model": 32, "init_std": 0.1},
 }

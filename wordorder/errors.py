@@ -4,6 +4,7 @@ import importlib.util
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from numbers import Integral
 
 
@@ -44,8 +45,23 @@ class WordOrderWarning(UserWarning):
     """The result stands, but may not be what the user meant."""
 
 
+_IS_MUTED = ContextVar("is_muted", default=False)
+
+
 def warn(message: str) -> None:
-    warnings.warn(message, WordOrderWarning, stacklevel=3)
+    if not _IS_MUTED.get():
+        warnings.warn(message, WordOrderWarning, stacklevel=3)
+
+
+@contextmanager
+def muted(is_muted: bool = True) -> Iterator[None]:
+    """No warnings of ours from this thread. Python's own filters are shared by all threads."""
+    before = _IS_MUTED.get()
+    _IS_MUTED.set(before or is_muted)
+    try:
+        yield
+    finally:
+        _IS_MUTED.set(before)
 
 
 def require(package: str, extra: str) -> None:

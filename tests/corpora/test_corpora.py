@@ -10,7 +10,7 @@ import wordorder
 from wordorder.corpora.nltk_data import read_package
 from wordorder.corpora.treebanks.base_nps import from_chunks, from_trees
 from wordorder.text.bags import line_of
-from wordorder.text.files import cache_folder
+from wordorder.text.cache import cache_folder
 
 
 def brackets(sentence):

@@ -10,7 +10,7 @@ from wordorder.experiments.book.pages import run_page
 from wordorder.experiments.runs.experiment import Experiment
 from wordorder.experiments.runs.scores import read_scores
 from wordorder.experiments.schmaltz.syntax import linearized
-from wordorder.text.files import cache_folder
+from wordorder.text.cache import cache_folder
 
 pytestmark = pytest.mark.filterwarnings("ignore::wordorder.WordOrderWarning")
 

@@ -18,7 +18,7 @@ from wordorder.experiments.runs.training import Ready
 from wordorder.systems.parallel.portable import Choice
 from wordorder.systems.saved import ngram
 from wordorder.text.bags import parse_all
-from wordorder.text.files import cache_folder
+from wordorder.text.cache import cache_folder
 from wordorder.text.keys import Recipe, parameters_of
 from wordorder.text.settings import added
 

@@ -34,7 +34,7 @@ from wordorder.experiments.report.display import Table
 from wordorder.experiments.runs.profiles import PROFILES
 from wordorder.experiments.runs.scores import Score, published
 from wordorder.metrics.intervals import Difference
-from wordorder.text.files import cache_folder
+from wordorder.text.cache import cache_folder
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ from wordorder.training.devices import choose_device
 from wordorder.training.schedule import Schedule
 from wordorder.training.weights import expanded, rounded
 
-needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
+needs_gpu = pytest.mark.gpu
 TEXT = toy_sentences(1500)
 SMALL = {"size": 16, "epochs": 3, "device": "cpu"}
 

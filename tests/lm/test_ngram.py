@@ -14,7 +14,7 @@ from hypothesis import given, settings, strategies as st
 
 import wordorder
 from wordorder.lm.ngram.kneser_ney import unigram_log_probs
-from wordorder.text.files import cache_folder
+from wordorder.text.cache import cache_folder
 
 pytestmark = pytest.mark.filterwarnings("ignore:most words")
 STORED = Path(__file__).parents[1] / "stored"

@@ -7,6 +7,7 @@ import sys
 import threading
 from functools import cache
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 
 import pytest
 import tiny_transformers
@@ -17,7 +18,7 @@ from test_batched_search import needs_gpu
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 import wordorder
-from wordorder.lm.transformer import model as transformer
+from wordorder.lm.transformer import hub, model as transformer
 from wordorder.lm.transformer.causal import OPENING
 from wordorder.lm.transformer.prefix_cache import PrefixCache
 from wordorder.search import batched, reference
@@ -110,8 +111,8 @@ def test_the_smallest_real_model():
 def test_batched_equals_reference_whatever_the_cache_holds(
     folder, load, monkeypatch, bags, future, options, slots
 ):
-    monkeypatch.setitem(transformer.SLOTS, "cpu", slots)
     model = load("llama").model
+    monkeypatch.setattr(model, "slots", slots)
     problems = [problem_for(model, list(map(model.encode, parse(bag))), future) for bag in bags]
     for x, found in zip(problems, batched.search(model, problems, options), strict=True):
         expected = reference.search(model, x, options)
@@ -175,6 +176,47 @@ def test_the_commands_say_nothing_but_their_results(cli, folder, load):
 def test_a_bag_longer_than_the_context_is_refused(cli, folder, command):
     model, text = f"hf:{folder('gpt2')}", f"a dog\n{'the ' * 100}\n"
     assert_refused(cli(command, "-m", model, stdin=text), "line 2", "context holds 96")
+
+
+def test_a_window_in_a_nested_configuration_limits_the_line(folder, load):
+    name, model = folder("gemma3"), load("gemma3")
+    expected = float(plain_log_probs(name, model.model.pieces.of_text("a dog")).sum())
+    assert wordorder.score("a dog", model) == pytest.approx(expected, abs=1e-3)
+    with pytest.raises(wordorder.InputError, match="context holds 12"):
+        wordorder.score("the dog " * 12, model)
+
+
+def test_the_cache_is_bounded_by_bytes_and_not_kept_after_loading(folder, monkeypatch):
+    monkeypatch.setitem(transformer.CACHE_BYTES, "cpu", 20_000)
+    for kind in ("gpt2", "llama"):
+        model = wordorder.load_model(f"hf:{folder(kind)}", "cpu").model
+        assert not hasattr(model, "cache")
+        model.text_log_probs([(5, 6, 7)], with_end=True)
+        assert 19_000 < sum(table.nbytes for table in model.cache.tables.values()) <= 20_000
+
+
+def test_loading_names_its_revision_and_fetches_no_code(folder, monkeypatch):
+    asked = []
+
+    def from_our_folder(kind, method):
+        def load(pretrained_model_name_or_path, **settings):
+            asked.append((pretrained_model_name_or_path, settings.pop("revision"), settings))
+            return method(folder("bart" if "bart" in asked[-1][0] else "gpt2"), **settings)
+
+        monkeypatch.setattr(hub, kind, SimpleNamespace(from_pretrained=load))
+
+    for kind in ("AutoConfig", "AutoTokenizer", "AutoModelForCausalLM", "BartModel"):
+        from_our_folder(kind, getattr(hub, kind).from_pretrained)
+    wordorder.load_model("hf:some/one@abc123", "cpu")
+    hub.bart("some/bart@abc123", 0)
+    assert {each[:2] for each in asked} == {("some/one", "abc123"), ("some/bart", "abc123")}
+    assert [s["use_kernels"] for *_, s in asked if "dtype" in s] == [False, False]
+
+
+def test_a_mistyped_field_in_a_configuration_is_one_line(cli, tmp_path):
+    config = tiny_transformers.save("gpt2", tmp_path) / "config.json"
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"n_layer": "two"}))
+    assert_refused(cli("order", "-m", f"hf:{tmp_path}", stdin="a dog"), "cannot be loaded")
 
 
 def test_models_that_cannot_be_used_are_refused(cli, folder, tmp_path):

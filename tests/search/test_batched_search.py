@@ -23,7 +23,7 @@ from wordorder.systems.orderers.neural import NeuralOrderer
 from wordorder.text.bags import parse
 
 pytestmark = pytest.mark.filterwarnings("ignore::wordorder.WordOrderWarning")
-needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
+needs_gpu = pytest.mark.gpu
 WORDS = ["<unk>", "<s>", "</s>", "<sonp>", "<eonp>", "the", "a", "big", "dog", "cat", "saw", "."]
 word = st.sampled_from([*WORDS[5:], "gnu"])
 phrase = st.lists(word, min_size=1, max_size=3).map(" ".join)

@@ -41,6 +41,21 @@ def test_no_beam_beats_exact_search(toy, items, beam, paper):
     assert best.score >= wordorder.order(items, toy, beam, paper=paper).score
 
 
+@given(st.lists(item, max_size=6))
+def test_the_bounds_lose_nothing_that_the_first_pass_missed(toy, monkeypatch, items):
+    monkeypatch.setattr(exact, "FIRST_WIDTH", 1)
+    best = max(wordorder.score_many(itertools.permutations(items), toy))
+    assert wordorder.order(items, toy, beam=1, future="none", exact=True).score == best
+
+
+def test_exact_search_stops_short_of_its_memory_limit(toy, monkeypatch):
+    monkeypatch.setattr(exact, "MOST_WAYS", 2)
+    with pytest.raises(wordorder.InputError, match="1 GiB"):
+        exact.search(
+            toy.model, problem(toy, [*"abc", "dog"]), Settings(1, True, True), Found([], -1e9)
+        )
+
+
 def test_exact_search_refuses_what_it_cannot_do(cli, toy_folder):
     flags, limit = ["order", "-m", toy_folder, "--exact"], exact.MAX_EXACT_ITEMS
     assert cli(*flags, stdin="the dog " * (limit // 2)).status == 0

@@ -17,7 +17,7 @@ from distributed import Client
 
 import wordorder
 from wordorder.systems.parallel import cluster as engine
-from wordorder.text.files import cache_folder
+from wordorder.text.cache import cache_folder
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -106,7 +106,8 @@ def test_a_cluster_gives_what_one_machine_gives(cluster, cli, text, toy_folder, 
     assert not list((cache_folder() / "unfinished").glob("order-*/[0-9]*"))
 
 
-def test_an_lstm_travels_too(cluster, cli, text, tmp_path):
+def test_an_lstm_travels_too_and_in_pieces(cluster, cli, text, tmp_path, monkeypatch):
+    monkeypatch.setattr("wordorder.systems.parallel.cluster.PIECE_BYTES", 5_000)
     model = wordorder.train_lstm(toy_sentences(200), tmp_path / "lstm", epochs=2, size=16)
     command = ["order", text, "-m", model, "--beam", 4, "--jsonl", "--device", "cpu"]
     here, there = (

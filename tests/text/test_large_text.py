@@ -9,7 +9,7 @@ from wordorder.lm.ngram import arpa_writing
 from wordorder.lm.ngram.arpa import Arpa, NGrams
 from wordorder.lm.sentences import Sentences
 from wordorder.text import numbered, training_text
-from wordorder.text.files import cache_folder
+from wordorder.text.cache import cache_folder
 
 
 def test_the_compiled_writer_prints_as_python_does(monkeypatch):

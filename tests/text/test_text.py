@@ -7,7 +7,8 @@ from hypothesis import given, settings, strategies as st
 
 import wordorder
 from wordorder.text.bags import line_of, parse
-from wordorder.text.files import cached_folder, read_lines, write_lines
+from wordorder.text.cache import cached_folder
+from wordorder.text.files import read_lines, write_lines
 from wordorder.text.vocabulary import Vocabulary, frequent_words
 
 TEXT = "the café opened .\n\nJohn didn’t eat\n"
@@ -27,6 +28,7 @@ TEXT = "the café opened .\n\nJohn didn’t eat\n"
     ],
 )
 @pytest.mark.parametrize("name", ["text.txt", "text.gz"])
+@pytest.mark.filterwarnings("ignore:.*read as Windows-1252")
 def test_files_as_people_save_them(tmp_path, data, name):
     (tmp_path / name).write_bytes(gzip.compress(data) if name.endswith("gz") else data)
     assert [line.split() for line in read_lines(tmp_path / name)] == [
@@ -45,6 +47,7 @@ def test_any_utf8_text_is_read_as_written(tmp_path, lines):
     "word", ["é", "à", "año", "Größe", "£5", "“a”", "naïve café", "€ 3 –", "½ %"]
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.filterwarnings("ignore:.*read as Windows-1252")
 def test_short_files_keep_their_accents(tmp_path, word, encoding):
     (tmp_path / "text").write_bytes(f"the {word} .\n".encode(encoding))
     assert read_lines(tmp_path / "text") == [f"the {word} ."]

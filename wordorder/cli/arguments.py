@@ -5,7 +5,14 @@ from typing import Any
 
 from wordorder import __version__
 from wordorder.cli import commands
-from wordorder.cli.flags import Parser, add_command, add_device, add_seed, add_tokenize
+from wordorder.cli.flags import (
+    Parser,
+    add_command,
+    add_device,
+    add_encoding,
+    add_seed,
+    add_tokenize,
+)
 from wordorder.cli.training_arguments import add_training, add_vectors
 
 
@@ -45,6 +52,7 @@ def parser() -> ArgumentParser:
     check.add_argument("model", metavar="MODEL", help="such as py:module:factory")
     check.add_argument("--text", metavar="FILE", help="a few short sentences to try (English ones)")
     add_device(check)
+    add_encoding(check)
 
     add_command(group, "models", commands.models, "list the book's models, which -m takes by name")
 
@@ -80,6 +88,8 @@ def _add_marking(group: Any) -> None:
     )
     _add_output(compare)
     add_seed(compare, "of the bootstrap")
+    for command in (bleu, restore, compare):
+        add_encoding(command)
 
 
 def _add_book(group: Any) -> None:
@@ -95,6 +105,7 @@ def _add_book(group: Any) -> None:
     data.add_argument("--with-trees", action="store_true", help=trees)
     extra = "for open-wsj: also write the extra text of the +GW rows"
     data.add_argument("--with-extra-text", action="store_true", help=extra)
+    add_encoding(data)
 
     does = "write each published system's ordered sentences, and the true ones"
     outputs = add_command(group, "outputs", commands.outputs, does)
@@ -129,6 +140,7 @@ def _add_sentences(command: ArgumentParser) -> None:
     form = "one sentence a line, phrases between <sonp> and <eonp> (standard input)"
     command.add_argument("file", nargs="?", default="-", metavar="FILE", help=form)
     add_tokenize(command)
+    add_encoding(command)
     _add_output(command)
 
 

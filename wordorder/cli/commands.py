@@ -2,14 +2,15 @@
 
 import json
 from argparse import Namespace
+from collections.abc import Iterable
 from dataclasses import fields
 
 import wordorder
 from wordorder.cli.flags import as_keywords
 from wordorder.errors import InputError, located
-from wordorder.text.bags import Item, read_bags, shuffle_all, without_spare_blanks
+from wordorder.text.bags import Item, parse_all, read_bags, without_spare_blanks
 from wordorder.text.everyday import Notation
-from wordorder.text.files import display_name, read_lines, write_lines
+from wordorder.text.files import check_output, display_name, read_lines, write_lines
 
 
 def order(arguments: Namespace) -> None:
@@ -21,18 +22,22 @@ def order(arguments: Namespace) -> None:
     job = Job(options, Notation(arguments.tokenize, arguments.separator), arguments.jsonl)
     models = tuple(arguments.model or ())
     choice = Choice(models, arguments.rerank, arguments.rerank_weight, arguments.device)
+    check_output(arguments.output, _paths(choice.names))
     with located(display_name(arguments.file), lines_only=True):
         ordered = order_lines(read_lines(arguments.file), choice, job, arguments.scheduler)
         write_lines(arguments.output, ordered)
 
 
 def shuffle(arguments: Namespace) -> None:
-    notation = Notation(arguments.tokenize, arguments.separator)
-    bags = shuffle_all(read_bags(arguments.file, notation.parse), arguments.seed)
-    write_lines(arguments.output, map(notation.exercise, bags))
+    notation = Notation(arguments.tokenize, arguments.separator, is_ordered=True)
+    with located(display_name(arguments.file)):
+        bags = parse_all(lines := read_lines(arguments.file), notation.parse)
+    exercises = map(notation.exercise, notation.shuffled(bags, arguments.seed))
+    write_lines(arguments.output, map(str.__add__, map(notation.label, lines), exercises))
 
 
 def score(arguments: Namespace) -> None:
+    check_output(arguments.output, [arguments.file, *_paths(arguments.model or ())])
     sentences = read_bags(arguments.file, Notation(arguments.tokenize).parse)
     with located(display_name(arguments.file)):
         scores = wordorder.score_many(sentences, arguments.model, arguments.device)
@@ -56,12 +61,14 @@ def bleu(arguments: Namespace) -> None:
 
 
 def restore(arguments: Namespace) -> None:
+    check_output(arguments.output, [arguments.ordered, arguments.gold, arguments.mapped])
     outputs, gold, mapped = _side_by_side(arguments.ordered, arguments.gold, arguments.mapped)
     with located(display_name(arguments.ordered)):
         write_lines(arguments.output, wordorder.restore(outputs, gold, mapped, arguments.seed))
 
 
 def compare(arguments: Namespace) -> None:
+    check_output(arguments.output, [arguments.reference, *arguments.outputs])
     references, *texts = _side_by_side(arguments.reference, *arguments.outputs)
     outputs = dict(zip(map(display_name, arguments.outputs), texts, strict=True))
     result = wordorder.compare(references, outputs, arguments.seed)
@@ -111,6 +118,11 @@ def run(arguments: Namespace) -> None:
     names, profile, scheduler = arguments.notebooks, arguments.profile, arguments.scheduler
     for path in wordorder.run_notebooks(names, profile, parameters, scheduler=scheduler):
         print(path)
+
+
+def _paths(models: Iterable[str]) -> list[str]:
+    """Where these may be on disk, as in ``hf:FOLDER`` and ``py:FILE:factory``."""
+    return [path for model in models for path in (model, *model.split(":")[1:2])]
 
 
 def _side_by_side(*paths: str) -> list[list[list[Item]]]:

@@ -1,5 +1,6 @@
 """What every group of commands is declared with."""
 
+import codecs
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -50,6 +51,18 @@ def as_keywords(arguments: Namespace) -> dict[str, Any]:
 
 def add_device(command: ArgumentParser) -> None:
     command.add_argument("--device", metavar="D", help=DEVICE)
+
+
+def add_encoding(command: ArgumentParser) -> None:
+    def encoding(name: str) -> str:
+        try:
+            b"a".decode(name, "ignore")
+        except LookupError:
+            raise ValueError from None
+        return codecs.lookup(name).name
+
+    does = "of the text files, such as cp1251 or gbk (Unicode)"
+    command.add_argument("--encoding", type=encoding, metavar="NAME", help=does)
 
 
 def add_seed(command: ArgumentParser, role: str) -> None:

@@ -10,7 +10,15 @@ from pkgutil import resolve_name
 from typing import Any
 
 from wordorder.cli import commands
-from wordorder.cli.flags import DEVICE, TOKENIZE, add_command, add_device, add_seed, as_keywords
+from wordorder.cli.flags import (
+    DEVICE,
+    TOKENIZE,
+    add_command,
+    add_device,
+    add_encoding,
+    add_seed,
+    as_keywords,
+)
 from wordorder.embeddings.settings import METHODS
 from wordorder.systems.kinds import KINDS
 from wordorder.text.settings import Setting, declared
@@ -65,6 +73,7 @@ def add_vectors(group: Any) -> None:
     pos.add_argument("--source", metavar="PATH", help="your Treebank-3 (NLTK's sample)")
     add_seed(pos, "of the tagger")
     add_device(pos)
+    add_encoding(analogy)
 
 
 def _add_function(
@@ -90,6 +99,7 @@ def _add_function(
                 _add_argument(command, parameter, *helps[parameter.name])
         for each in by_name.values():
             _add_setting(command.add_argument, each, len(settings))
+        add_encoding(command)
 
     add_command(group, name, call, does, add_flags)
 

@@ -19,7 +19,8 @@ from wordorder.text.bags import (
     tokens_of,
     words_of,
 )
-from wordorder.text.files import FilePath, cached_folder, read_lines, replacing, write_lines
+from wordorder.text.cache import cached_folder
+from wordorder.text.files import FilePath, own_lines, replacing, write_lines
 from wordorder.text.numbered import NumberedText
 from wordorder.text.vocabulary import Vocabulary, frequent_words
 
@@ -107,7 +108,7 @@ class Corpus:
     def sentences(self, split: str, task: str, kind: str = "gold") -> list[list[Item]]:
         """`kind` is ``gold``, ``mapped`` (with placeholders) or ``shuffled`` (not for train)."""
         if (name := f"{split}.{task}.{kind}") not in self._parsed:
-            self._parsed[name] = parse_all(read_lines(self.folder() / name))
+            self._parsed[name] = parse_all(own_lines(self.folder() / name))
         return self._parsed[name]
 
     def training_text(self, task: str) -> NumberedText:

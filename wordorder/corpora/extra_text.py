@@ -13,8 +13,18 @@ from wordorder.corpora.nltk_data import PACKAGES
 from wordorder.corpora.open_wsj import OPEN_WSJ
 from wordorder.corpora.reuters import read_reuters
 from wordorder.errors import InputError, located
-from wordorder.text.bags import MARKERS, OPEN, Bag, line_of, parse_all, tokens_of, words_of
-from wordorder.text.files import cached_folder, file_digest, read_lines, write_lines
+from wordorder.text.bags import (
+    MARKERS,
+    OPEN,
+    Bag,
+    line_of,
+    parse_all,
+    split_tokens,
+    tokens_of,
+    words_of,
+)
+from wordorder.text.cache import cached_folder
+from wordorder.text.files import file_digest, own_lines, read_lines, write_lines
 from wordorder.text.keys import Recipe, parameters_of
 from wordorder.text.numbered import NumberedText
 from wordorder.text.training_text import with_extra_text
@@ -102,8 +112,8 @@ class ExtraText:
 
     def tokens(self, task: str) -> list[list[str]]:
         dropped = MARKERS if task == "words" else frozenset()
-        lines = read_lines(self.folder / "sentences")
-        return [[token for token in line.split() if token not in dropped] for line in lines]
+        lines = own_lines(self.folder / "sentences")
+        return [[token for token in split_tokens(line) if token not in dropped] for line in lines]
 
     def _build(self, folder: Path) -> None:
         with located(self.file):

@@ -6,11 +6,17 @@ from pathlib import Path
 
 from wordorder.corpora.corpus import SPLITS, Corpus, Each, Syntax
 from wordorder.corpora.treebanks.base_nps import from_dependencies
-from wordorder.corpora.treebanks.conll import Word, is_treebank_file, read_sentences, trees_of
+from wordorder.corpora.treebanks.conll import (
+    Word,
+    is_treebank_file,
+    read_sentences,
+    released_files,
+    trees_of,
+)
 from wordorder.corpora.treebanks.trees import over_words
-from wordorder.errors import DataError
-from wordorder.text.bags import OPEN, Item, read_bags
-from wordorder.text.files import FilePath, files_under
+from wordorder.errors import DataError, warn
+from wordorder.text.bags import NO_BREAK, OPEN, Item, read_bags
+from wordorder.text.files import FilePath
 
 SPLIT_WORDS = {"train": "train|training", "valid": "valid|validation|val|dev", "test": "test"}
 #: A split that no file is named for is cut from the end of the training text.
@@ -19,14 +25,16 @@ FEWEST_SENTENCES = 10
 
 
 def read_folder(folder: FilePath) -> Corpus:
-    files = files_under(folder)
+    files = released_files(folder)
     name = re.sub(r"[^\w.-]+", "-", Path(folder).resolve().name)
     # No table may pass the user's text off as one of the named corpora.
     name = f"own-{name}" if re.match(r"ptb|open-wsj", name.lower()) else name
     if treebanks := list(filter(is_treebank_file, files)):
-        return of_dependencies(name, _split(folder, treebanks, read_sentences))
-    texts = [file for file in files if file.match("*.bnps.gold")] or list(filter(_is_text, files))
-    if not texts:
+        return of_dependencies(name, _split(folder, treebanks, _whole_words))
+    written, plain = [f for f in files if f.match("*.bnps.gold")], list(filter(_is_text, files))
+    if written and plain:
+        warn(f"{folder} has *.bnps.gold files, so they are read and {plain[0].name} is not")
+    if not (texts := written or plain):
         raise DataError("no file in this folder ends in .txt, .conllu or .conll", folder)
     return Corpus.of(name, _split(folder, texts, lambda file: list(filter(None, read_bags(file)))))
 
@@ -47,6 +55,15 @@ def of_dependencies(name: str, splits: Mapping[str, Sequence[Sequence[Word]]]) -
     return Corpus.of(name, {split: list(map(items, parts[split])) for split in SPLITS}, syntax)
 
 
+def _whole_words(file: Path) -> list[list[Word]]:
+    """A form with spaces stays one token in the benchmark's files."""
+
+    def whole(word: Word) -> Word:
+        return word if word.item[0] == OPEN else word._replace(item=(NO_BREAK[0].join(word.item),))
+
+    return [list(map(whole, words)) for words in read_sentences(file)]
+
+
 def _is_text(file: Path) -> bool:
     name = file.name.lower()
     return ".txt" in Path(name).suffixes and not re.match(r"readme|licen[cs]e", name)
@@ -58,6 +75,9 @@ def _split(
     splits: dict[str, list[Each]] = {split: [] for split in SPLITS}
     for file in files:
         splits[_split_of(file.relative_to(folder))] += read(file)
+    if not splits["train"] and splits[only := "valid" if splits["valid"] else "test"]:
+        warn(f"{folder} has no training file, so its {only} sentences are split up instead")
+        splits["train"], splits[only] = splits[only], []
     train = splits["train"]
     if len(train) < FEWEST_SENTENCES:
         cause = f"has {len(train)} training sentences; a corpus needs at least {FEWEST_SENTENCES}"

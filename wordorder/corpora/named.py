@@ -6,8 +6,12 @@ from wordorder.corpora.corpus import Corpus
 from wordorder.corpora.folder import read_folder
 from wordorder.corpora.open_wsj import OPEN_WSJ
 from wordorder.corpora.ptb import read_ptb
-from wordorder.errors import DataError, InputError
+from wordorder.errors import DataError, InputError, warn
+from wordorder.text.bags import words_of
 from wordorder.text.files import FilePath
+
+#: Any corpus repeats a few short sentences.
+MOST_OVERLAP = 0.1
 
 
 def load_corpus(
@@ -26,4 +30,14 @@ def load_corpus(
         return OPEN_WSJ
     if not Path(name).is_dir():
         raise InputError(f"the corpus must be open-wsj, ptb or a folder, not {str(name)!r}")
-    return read_folder(name)
+    _warn_of_overlap(corpus := read_folder(name))
+    return corpus
+
+
+def _warn_of_overlap(corpus: Corpus) -> None:
+    splits = {split: [tuple(words_of(s)) for s in each] for split, each in corpus.read().items()}
+    seen = set(splits["train"])
+    for split, name in (("valid", "validation"), ("test", "test")):
+        copies, count = sum(sentence in seen for sentence in splits[split]), len(splits[split])
+        if copies > MOST_OVERLAP * count:
+            warn(f"{copies:,} of the {count:,} {name} sentences are in the training text too")

@@ -4,7 +4,6 @@ import logging
 import shutil
 import socket
 import subprocess
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Generator, Iterable
@@ -18,9 +17,12 @@ from xml.etree.ElementTree import ParseError
 
 from wordorder.corpora.corpus import digest_of
 from wordorder.errors import DataError
-from wordorder.text.files import cache_folder, locked, replacing
+from wordorder.text.cache import cache_folder, locked, scratch_folder
+from wordorder.text.files import replacing
 
 logger = logging.getLogger(__name__)
+#: Some firewalls never answer.
+SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -93,8 +95,8 @@ PACKAGES = {
 
 def read_package(name: str) -> dict[str, bytes]:
     """The corpus's files by name, checked by hash. The first call keeps a copy in the cache."""
-    own = cache_folder() / "nltk_data"
-    with locked("nltk_data"), closing(_places(name, own)) as places:
+    own, reasons = cache_folder() / "nltk_data", list[str]()
+    with locked("nltk_data"), closing(_places(name, reasons)) as places:
         if files := _read(PACKAGES[name], own):
             return files
         for place in places:
@@ -107,39 +109,46 @@ def read_package(name: str) -> dict[str, bytes]:
     raise DataError(
         f"could not get NLTK's {name!r} corpus from an existing copy, nltk.download or "
         f"conda-forge; download {name}.zip from https://www.nltk.org/nltk_data/ and put it in "
-        f"{own / 'corpora'}"
+        f"{own / 'corpora'}{''.join(f' (NLTK says: {reason})' for reason in reasons)}"
     )
 
 
-def _places(name: str, own: Path) -> Generator[Path, None, None]:
+def _places(name: str, reasons: list[str]) -> Generator[Path, None, None]:
     """Folders that may hold the corpus, cheapest first. Each is fetched only when asked for."""
     import nltk
 
     yield from map(Path, nltk.data.path)
-    own.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=own) as scratch:
+    with scratch_folder() as scratch:
         logger.info("Downloading NLTK's %s corpus.", name)
-        _download(name, scratch)
-        yield Path(scratch)
+        if reason := _download(name, str(scratch)):
+            logger.warning("NLTK says: %s", reason)  # now, as what follows may take minutes
+            reasons.append(reason)
+        yield scratch
         for program in filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))):
             logger.info("Fetching conda-forge's nltk_data instead: 500 MB, and some minutes.")
-            prefix = Path(scratch) / Path(program).stem
+            prefix = scratch / Path(program).stem
             options = ["--override-channels", "-c", "conda-forge", "--no-deps", "nltk_data"]
             command = [program, "create", "-y", "-q", "-p", str(prefix), *options]
             subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
             yield from (prefix / "lib" / "nltk_data", prefix / "nltk_data")
 
 
-def _download(name: str, folder: str) -> None:
+def _download(name: str, folder: str) -> str:
+    """Returns NLTK's reason for failing, if it gives one."""
+    from unittest.mock import patch
+
     import nltk
 
-    timeout = socket.getdefaulttimeout()
-    socket.setdefaulttimeout(30)  # NLTK sets none, and some firewalls never answer
+    said, timeout = StringIO(), socket.getdefaulttimeout()
+    socket.setdefaulttimeout(SECONDS)  # for NLTK before 3.10, which sets none
     try:
-        with suppress(OSError, ValueError, ParseError, HTTPException, zipfile.BadZipFile):
-            nltk.download(name, folder, quiet=True, print_error_to=StringIO())
+        with patch.object(nltk.downloader, "NETWORK_TIMEOUT", SECONDS, create=True):
+            nltk.download(name, folder, quiet=True, print_error_to=said)
+    except (OSError, ValueError, ParseError, HTTPException, zipfile.BadZipFile) as error:
+        said.write(str(error))
     finally:
         socket.setdefaulttimeout(timeout)
+    return " ".join(said.getvalue().replace("[nltk_data]", "").split())
 
 
 def _read(package: Package, place: Path) -> dict[str, bytes] | None:

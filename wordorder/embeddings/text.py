@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordorder.errors import InputError
-from wordorder.text.bags import MARKERS, composed
+from wordorder.text.bags import MARKERS, composed, split_tokens
 from wordorder.text.files import write_lines
 from wordorder.text.numbered import Ids, NumberedText
 from wordorder.text.prose import split_sentences, tokenize, with_quotes_attached
@@ -31,9 +31,9 @@ def normalised(text: str) -> str:
 def preprocessed(lines: Iterable[str], tokenized: bool = False) -> Iterator[list[str]]:
     """Unless it is `tokenized`, a line may hold several sentences."""
     for line in lines:
-        prose = " ".join(token for token in line.split() if token not in MARKERS)
+        prose = " ".join(token for token in split_tokens(line) if token not in MARKERS)
         if tokenized:
-            yield normalised(prose).split()
+            yield split_tokens(normalised(prose))
         else:
             sentences = split_sentences(with_quotes_attached(prose))
             yield from (normalised(" ".join(tokenize(s))).split() for s in sentences)

@@ -1,12 +1,17 @@
 """numba's compiler, as this package uses it."""
 
+import glob
 import zlib
 from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import caching
+
+from wordorder.text.cache import is_undamaged, seal_of, sealed
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -19,13 +24,44 @@ def helper(function: Function) -> Function:
 def kernel(function: Function) -> Function:
     """Compile a function that may allocate. It releases the GIL, and is cached on disk."""
     function.__qualname__ += f"_{_checksum_of_helpers():x}"
-    return _compile(function, nogil=True, cache=True)
+    return _cached(_compile(function, nogil=True))
 
 
 def arithmetic(function: Function) -> Function:
     """A kernel without helpers whose sums may be reordered, and so done several at a time."""
     freedoms = {"reassoc", "contract", "arcp", "afn"}
-    return _compile(function, nogil=True, cache=True, fastmath=freedoms, error_model="numpy")
+    return _cached(_compile(function, nogil=True, fastmath=freedoms, error_model="numpy"))
+
+
+FunctionCache: Any = caching.FunctionCache
+
+
+class _SealedCache(FunctionCache):  # type: ignore[misc]
+    """numba's own would run damaged machine code."""
+
+    def files(self) -> list[Path]:
+        return list(Path(self.cache_path).glob(f"{glob.escape(self._impl.filename_base)}.*nb[ic]"))
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        if all(seal_of(file).exists() and is_undamaged(file) for file in self.files()):
+            return super().load_overload(sig, target_context)
+        with suppress(OSError):
+            for file in self.files():
+                file.unlink()
+        return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError), ExitStack() as seals:
+            super().save_overload(sig, data)
+            for file in self.files():
+                seals.enter_context(sealed(file))
+
+
+def _cached(function: Function) -> Function:
+    with suppress(RuntimeError):  # there is nowhere to write
+        dispatcher: Any = function
+        dispatcher._cache = _SealedCache(dispatcher.py_func)
+    return function
 
 
 @cache

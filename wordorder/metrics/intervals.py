@@ -9,6 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wordorder.errors import check_range
+
 Statistics = NDArray[np.int64]
 Metric = Callable[[Statistics], NDArray[np.float64]]
 RESAMPLES = 1000
@@ -92,6 +94,7 @@ def contrast(
 ) -> Difference:
     """Some systems' mean scores less others'. Trainings go `in_pairs` if the n-th of each system
     share their luck, as when they learn from the same random subset."""
+    check_range("the seed", seed, 0, 2**63 - 1)
     terms = [*((1, runs) for runs in added), *((-1, runs) for runs in subtracted)]
     scores = [sign * runs.scores(metric) for sign, runs in terms]
     value = float(sum(each.mean() for each in scores))

@@ -9,45 +9,68 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordorder.lm.ngram.trie import on_grid
+from wordorder.errors import InputError
 from wordorder.lm.protocol import read_phrase
-from wordorder.search.matching import Floats, potentials
+from wordorder.search.matching import Floats
 from wordorder.search.problem import Found, Problem, Settings
 
 #: Time and memory can double with each item. At this size they are seconds and under a gigabyte.
 MAX_EXACT_ITEMS = 18
+#: A first, narrow pass finds a good order to beat, whatever the beam was.
+FIRST_WIDTH = 2_000
+MOST_WAYS = 10_000_000
+Integers = NDArray[np.int64]
 
 
 class Machine(NamedTuple):
     """The model as one bag can drive it, by [state, phrase]. State 0 is the start."""
 
     gain: Floats  # with one more column, for the end
-    state: NDArray[np.int64]
+    state: Integers
 
 
 def search(model: Any, x: Problem, settings: Settings, known: Found) -> Found:
     """`known` is any order with its score. The better it is, the less there is to search."""
     if len(x.phrases) < 2:
         return known
-    gain, following = machine = _machine(model, x, settings.end_of_sentence)
-    counts = np.array(x.counts)
-    state_bound, phrase_bound = _bounds(machine, counts)
+    machine, counts = _machine(model, x, settings.end_of_sentence), np.array(x.counts)
     # A remaining bag is one number, in which phrase i has the digit of this place value.
     places = np.cumprod([1, *(counts[:-1] + 1)])
-    bag, state, trail = np.array([counts @ places]), np.array([0]), []
-    promise = np.array([counts @ phrase_bound])  # the score so far, plus what the bag could add
-    steps = gain[:, :-1] - phrase_bound
+    bounds = _bounds(machine, counts, places)
+    for width in (FIRST_WIDTH, None):
+        known = _better(machine, counts, places, bounds, known, width)
+    return known
+
+
+def _better(
+    machine: Machine,
+    counts: Integers,
+    places: Integers,
+    bounds: Floats,
+    known: Found,
+    width: int | None,
+) -> Found:
+    """The best order that beats the `known` one, following at most `width` ways at a time."""
+    gain, following = machine
+    bag, state, score, trail = np.array([counts @ places]), np.array([0]), np.zeros(1), []
     for _ in range(counts.sum()):
-        holds = bag[:, None] // places % (counts + 1) > 0
-        hope = promise[:, None] + (steps + state_bound[following])[state]
-        parent, i = np.nonzero(holds & (hope > known.score))
-        promise = promise[parent] + steps[state[parent], i]
+        ways = []
+        for phrase, (place, count) in enumerate(zip(places, counts, strict=True)):
+            (parent,) = np.nonzero(bag // place % (count + 1))
+            hope = score[parent] + gain[state[parent], phrase] + bounds[bag[parent] - place, phrase]
+            ways.append((parent[hope > known.score], hope[hope > known.score]))
+            if sum(len(parent) for parent, _ in ways) > MOST_WAYS:
+                raise InputError("exact search would need over 1 GiB for a line; try a wide beam")
+        i = np.repeat(np.arange(len(counts)), [len(parent) for parent, _ in ways])
+        parent, hope = map(np.concatenate, zip(*ways, strict=True))
+        score = score[parent] + gain[state[parent], i]
         bag, state = bag[parent] - places[i], following[state[parent], i]
-        ranked = np.argsort(-promise, kind="stable")
+        ranked = np.argsort(-score, kind="stable")
         best = ranked[np.unique((bag * len(gain) + state)[ranked], return_index=True)[1]]
-        bag, state, promise = bag[best], state[best], promise[best]
+        best = best[np.argsort(-hope[best], kind="stable")[:width]] if width else best
+        bag, state, score = bag[best], state[best], score[best]
         trail.append((parent[best], i[best]))
-    scores = promise + gain[state, -1]
+    scores = score + gain[state, -1]
     if scores.max(initial=-np.inf) <= known.score:
         return known
     k = scores.argmax()
@@ -70,15 +93,17 @@ def _machine(model: Any, x: Problem, end_of_sentence: bool) -> Machine:
     return Machine(np.array(gain), np.array(following))
 
 
-def _bounds(machine: Machine, counts: NDArray[np.int64]) -> tuple[Floats, Floats]:
-    """No ending gains more than its first state's bound plus those of its phrases.
-
-    That holds for any v, as every gain is at most u[state] + v[phrase]. A matching makes it tight.
-    """
-    reached = [np.unique(states) for states in machine.state.T]
-    best_pairs = np.array(
-        [machine.gain[states].max(axis=0) for states in (*reached, np.array([0]))]
-    )
-    v = on_grid(potentials(best_pairs, np.append(counts, 1.0), 0.1)[1])
-    u = (machine.gain - v).max(axis=1)
-    return u + v[-1], v[:-1] + [u[states].max() for states in reached]
+def _bounds(machine: Machine, counts: Integers, places: Integers) -> Floats:
+    """By [remaining bag, last phrase], the most that the rest of the sentence can gain: the same
+    recursion, as if each phrase always led to the state that suits the next one best."""
+    pairs = np.array([machine.gain[np.unique(states)].max(axis=0) for states in machine.state.T])
+    bags = np.arange(int(counts @ places) + 1)
+    sizes = sum(bags // place % (count + 1) for place, count in zip(places, counts, strict=True))
+    bounds = np.full((len(bags), len(counts)), -np.inf)
+    bounds[0] = pairs[:, -1]
+    for size in range(1, counts.sum()):
+        alike = bags[sizes == size]
+        for i, (place, count) in enumerate(zip(places, counts, strict=True)):
+            bag = alike[alike // place % (count + 1) > 0]
+            bounds[bag] = np.maximum(bounds[bag], bounds[bag - place, i, None] + pairs[:, i])
+    return bounds

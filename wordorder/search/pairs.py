@@ -49,7 +49,7 @@ def plain(model: LanguageModel, phrases: Sequence[Phrase], bag: Sequence[Phrase]
         [
             [
                 *(read_phrase(model, h, p)[0] for p in phrases),
-                model.log_probs(h, [[model.end]])[0][0],
+                float(model.log_probs(h, [[model.end]])[0][0]),
             ]
             for h in states
         ],

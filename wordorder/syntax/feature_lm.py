@@ -1,10 +1,9 @@
 """The n-gram model behind the linearizer's language-model features."""
 
-import warnings
 from collections.abc import Sequence
 from functools import cache
 
-from wordorder.errors import WordOrderWarning
+from wordorder.errors import muted
 from wordorder.lm.ngram.kneser_ney import estimate
 from wordorder.lm.ngram.trie import Trie, build_trie
 from wordorder.text.numbered import NumberedText
@@ -24,8 +23,7 @@ class FeatureLM:
     def of(cls, text: Text) -> "FeatureLM":
         text = text or [["."]]
         numbered = NumberedText.of(text, Vocabulary.keeping(frequent_words(text)))
-        with warnings.catch_warnings():  # rough discounts do not matter to a binned score
-            warnings.simplefilter("ignore", WordOrderWarning)
+        with muted():  # rough discounts do not matter to a binned score
             return cls(numbered.words, build_trie(estimate(numbered, ORDER)))
 
     def encode(self, words: Sequence[str]) -> tuple[int, ...]:

@@ -13,7 +13,8 @@ from wordorder.errors import InputError
 from wordorder.syntax import parser
 from wordorder.syntax.parser import Parser
 from wordorder.text.bags import words_of
-from wordorder.text.files import cached_folder, read_lines, write_lines
+from wordorder.text.cache import cached_folder
+from wordorder.text.files import own_lines, write_lines
 from wordorder.text.keys import Recipe, if_changed
 
 
@@ -50,7 +51,7 @@ class Parsing:
         if rest := self.corpus.sentences("train", "words")[len(trees) :]:
             name = f"corpora/trees-{self.recipe.key}"
             folder = cached_folder(name, self._parse_the_rest, self.is_current)
-            parses = zip(rest, map(json.loads, read_lines(folder / "trees")), strict=True)
+            parses = zip(rest, map(json.loads, own_lines(folder / "trees")), strict=True)
             trees += (Tree(words, tags, heads) for words, (tags, heads) in parses)
         return [collapsed(tree, items) for tree, items in zip(trees, sentences, strict=True)]
 

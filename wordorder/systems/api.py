@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from wordorder.errors import ModelError
+from wordorder.systems.arguments import checked
 from wordorder.systems.loader import AnyModel, load_model
 from wordorder.systems.orderers.beam import BeamOrderer
 from wordorder.systems.orderers.protocol import Options, Orderer, check_sizes, order_bags
@@ -12,6 +13,7 @@ from wordorder.text.bags import Bag, Sentence, in_order, parse_all
 from wordorder.text.everyday import Notation
 
 
+@checked
 def order(sentence: Sentence, model: AnyModel = None, beam: int = 64, **options: Any) -> Ordering:
     """Order one bag, given as a line of text or a list of words and phrases.
 
@@ -20,6 +22,7 @@ def order(sentence: Sentence, model: AnyModel = None, beam: int = 64, **options:
     return order_many([sentence], model, beam, **{"item_scores": True, **options})[0]
 
 
+@checked
 def order_many(
     sentences: Iterable[Sentence],
     model: AnyModel = None,
@@ -57,8 +60,9 @@ def order_many(
     """
     options = Options(beam, future, paper, n_best, seed, jobs, single_beam, exact)
     notation = Notation(tokenize, separator)
-    check_sizes(bags := parse_all(sentences, notation.parse), options)
-    return list(orderings(bags, load_model(model, device), options, notation, item_scores))
+    check_sizes(bags := parse_all(lines := list(sentences), notation.parse), options)
+    found = orderings(bags, load_model(model, device), options, notation, item_scores)
+    return list(map(Ordering.after, found, map(notation.label, lines)))
 
 
 def orderings(
@@ -78,6 +82,7 @@ def orderings(
         yield Ordering.of(bag, found, notation, parts)
 
 
+@checked
 def score(
     sentence: Sentence, model: AnyModel = None, device: str | None = None, *, tokenize: bool = False
 ) -> float:
@@ -85,6 +90,7 @@ def score(
     return score_many([sentence], model, device, tokenize=tokenize)[0]
 
 
+@checked
 def score_many(
     sentences: Iterable[Sentence],
     model: AnyModel = None,

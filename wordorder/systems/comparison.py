@@ -12,6 +12,7 @@ from wordorder.errors import InputError, located
 from wordorder.metrics.alignment import distortion_of, long_range
 from wordorder.metrics.bleu import LENGTH_GROUPS, bleu_of
 from wordorder.metrics.intervals import Difference, Estimate, difference, estimate
+from wordorder.systems.arguments import checked
 from wordorder.systems.evaluation import bleu_statistics
 from wordorder.text.bags import Bag, Sentence, parse_all, words_of
 from wordorder.text.escaping import as_plain_html, for_latex, for_spreadsheet
@@ -70,6 +71,7 @@ class Comparison:
         return [overall, [*by_length, ["Sentences", *map(str, self.lengths.values())]]]
 
 
+@checked
 def compare(
     references: Iterable[Sentence], outputs: Mapping[str, Iterable[Sentence]], seed: int = 0
 ) -> Comparison:
@@ -84,7 +86,7 @@ def compare(
     groups = {name: chosen for name, chosen in groups.items() if chosen.any()}
     systems, first = {}, None
     for name, sentences in outputs.items():
-        with located(name):
+        with located(name := str(name)):
             found = parse_all(sentences)
             statistics = bleu_statistics(found, gold, name)
         systems[name] = Compared(

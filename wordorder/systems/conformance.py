@@ -1,12 +1,12 @@
 """Does a model keep the promises of its protocol? Searches and tables rely on them unchecked."""
 
 import math
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, permutations
 
-from wordorder.errors import InputError, ModelError, WordOrderWarning
+from wordorder.errors import InputError, ModelError, muted
 from wordorder.lm.protocol import LanguageModel, Phrase, States, Word
+from wordorder.systems.arguments import checked
 from wordorder.systems.loader import AnyModel, load_model
 from wordorder.systems.orderers.beam import BeamOrderer
 from wordorder.systems.orderers.protocol import Options, Orderer, Permutation, order_bags
@@ -23,6 +23,7 @@ TOLERANCE = 1e-3
 Promise = tuple[str, Callable[[], bool]]
 
 
+@checked
 def check_model(
     model: AnyModel, sentences: Iterable[Sentence] = SAMPLES, device: str | None = None
 ) -> list[str]:
@@ -38,7 +39,7 @@ def check_model(
         promises = chain(_of_a_language_model(orderer.model, bags), promises)
     for promise, holds in promises:
         try:
-            with warnings.catch_warnings(action="ignore", category=WordOrderWarning):
+            with muted():
                 held = holds()
         except Exception as error:
             cause = " ".join(f"{type(error).__name__}: {error}".split())

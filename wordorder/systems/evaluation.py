@@ -6,24 +6,33 @@ from collections.abc import Iterable
 from wordorder.errors import warn
 from wordorder.metrics.bleu import bleu_of, sentence_statistics
 from wordorder.metrics.intervals import Difference, Estimate, Statistics, difference, estimate
-from wordorder.text.bags import Sentence, composed, parse_all, shuffle_all, words_of
+from wordorder.systems.arguments import checked
+from wordorder.text.bags import Sentence, composed, parse_all, words_of
 from wordorder.text.everyday import Notation
 from wordorder.text.vocabulary import NUMBER, RARE, RARE_CAPITAL
 
 
+@checked
 def shuffle(
     sentence: Sentence, seed: int = 0, *, tokenize: bool = False, separator: str | None = None
 ) -> list[str]:
     """The sentence's items in a random order. Phrases move whole."""
-    notation = Notation(tokenize, separator)
-    return list(map(notation.shuffled_item, shuffle_all([notation.parse(sentence)], seed)[0]))
+    notation = Notation(tokenize, separator, is_ordered=True)
+    return list(
+        map(
+            notation.shuffled_item,
+            notation.shuffled(parse_all([sentence], notation.parse), seed)[0],
+        )
+    )
 
 
+@checked
 def bleu(outputs: Iterable[Sentence], references: Iterable[Sentence], seed: int = 0) -> Estimate:
     """Corpus BLEU, 0 to 100, as the authors' script gives it. Phrase markers are ignored."""
     return estimate(bleu_of, bleu_statistics(outputs, references), seed)
 
 
+@checked
 def bleu_difference(
     first: Iterable[Sentence],
     second: Iterable[Sentence],

@@ -1,6 +1,7 @@
 """The one loader: from whatever the user calls a model to an orderer."""
 
 import os
+import re
 from functools import cache
 from pathlib import Path
 from pkgutil import resolve_name
@@ -11,6 +12,7 @@ from wordorder.errors import ModelError, require
 from wordorder.lm.ngram.kenlm_binary import MAGIC, KenLMModel
 from wordorder.lm.ngram.model import NGramModel
 from wordorder.lm.protocol import LanguageModel
+from wordorder.systems.arguments import checked
 from wordorder.systems.kinds import KINDS
 from wordorder.systems.named import path_of
 from wordorder.systems.orderers import own
@@ -19,16 +21,19 @@ from wordorder.systems.orderers.protocol import Orderer
 from wordorder.systems.orderers.reranker import Reranker
 from wordorder.systems.saved import ngram, vectors
 from wordorder.systems.saved.folder import FIRST_FORMAT, read_manifest
-from wordorder.text.files import FilePath, cache_folder, cached_folder, open_bytes
+from wordorder.text.cache import cache_folder, cached_folder
+from wordorder.text.files import FilePath, open_bytes
 from wordorder.training.devices import choose_device
 
 One = FilePath | Orderer | LanguageModel
 AnyModel = One | list[One] | None
 PRETRAINED = "hf:"
 NO_SUCH_MODEL = "there is no such model file or folder; `wordorder models` lists the models by name"
+HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*")
 LANGUAGE_MODEL = ("end", *(name for name in vars(LanguageModel) if not name.startswith("_")))
 
 
+@checked
 def load_model(model: AnyModel = None, device: str | None = None) -> Orderer:
     """Open a model folder, an ARPA file or a KenLM binary file, or wrap a language model.
 
@@ -68,6 +73,7 @@ def load_model(model: AnyModel = None, device: str | None = None) -> Orderer:
     return BeamOrderer(model)
 
 
+@checked
 def reranked(
     model: AnyModel, by: AnyModel, weight: float | None = None, device: str | None = None
 ) -> Orderer:
@@ -102,7 +108,8 @@ def _load_path(path: Path, device: str | None = None) -> Orderer:
         orderer: Orderer = resolve_name(kind.load)(file, manifest, *on_device)
         return orderer
     if not path.is_file():
-        raise ModelError(NO_SUCH_MODEL, path)
+        hint = f", and one on the Hugging Face Hub is {PRETRAINED}{path}"
+        raise ModelError(NO_SUCH_MODEL + hint * bool(HUB_NAME.fullmatch(str(path))), path)
     with open_bytes(path, ModelError) as stream:
         is_binary = stream.read(len(MAGIC)) == MAGIC
     return BeamOrderer(KenLMModel(path) if is_binary else NGramModel(path))

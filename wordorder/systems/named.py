@@ -15,7 +15,8 @@ from wordorder.syntax.settings import SyntaxSettings
 from wordorder.systems.kinds import KINDS
 from wordorder.systems.record import models_folder
 from wordorder.systems.saved.folder import check_digest, read_manifest
-from wordorder.text.files import FilePath, cached_folder
+from wordorder.text.cache import cached_folder
+from wordorder.text.files import FilePath
 from wordorder.text.progress import announce, duration
 
 INDEX, FORMAT = "index.json", 1

@@ -48,6 +48,13 @@ class Ordering:
         best, *others = starmap(one, zip_longest(permutations, item_scores))
         return replace(best, runners_up=tuple(others)) if others else best
 
+    def after(self, label: str) -> "Ordering":
+        """With the number of its exercise in front of its text."""
+        if not label:
+            return self
+        others = tuple(other.after(label) for other in self.runners_up)
+        return replace(self, text=label + self.text, runners_up=others)
+
     @property
     def n_best(self) -> list["Ordering"]:
         """This order and its runners-up, best first."""

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from wordorder.errors import InputError, warn
+from wordorder.systems.arguments import checked
 from wordorder.text.bags import (
     MARKERS,
     OPEN,
@@ -19,6 +20,7 @@ from wordorder.text.bags import (
 from wordorder.text.vocabulary import RARE, UNKNOWN, placeholder
 
 
+@checked
 def restore(
     outputs: Iterable[Sentence], gold: Iterable[Sentence], mapped: Iterable[Sentence], seed: int = 0
 ) -> list[str]:

@@ -15,12 +15,13 @@ from wordorder.embeddings.text import BlockText, pieces
 from wordorder.errors import InputError, ModelError, check_range, require, warn
 from wordorder.lm.lstm.settings import PAPER, LSTMSettings
 from wordorder.syntax.settings import SyntaxSettings
+from wordorder.systems.arguments import checked
 from wordorder.systems.kinds import KINDS
 from wordorder.systems.loader import PRETRAINED
 from wordorder.systems.named import path_of
 from wordorder.systems.saved import ngram
 from wordorder.systems.saved.folder import read_manifest
-from wordorder.text.bags import MARKERS, parse_all
+from wordorder.text.bags import MARKERS, parse_all, split_tokens
 from wordorder.text.files import FilePath
 from wordorder.text.settings import changed, takes
 from wordorder.text.training_text import (
@@ -37,6 +38,7 @@ from wordorder.training.devices import choose_device
 LONGEST_BAG = 150
 
 
+@checked
 @takes(KINDS["ngram"].settings)
 def train_ngram(
     text: Text,
@@ -56,6 +58,7 @@ def train_ngram(
     return Path(output)
 
 
+@checked
 @takes(KINDS["lstm"].settings)
 def train_lstm(
     text: Text,
@@ -86,13 +89,13 @@ def train_lstm(
     from wordorder.systems.saved import lstm
 
     own, held_out = training_and_validation(text, valid, tokenize)
-    extra = [] if extra_text is None else list(map(str.split, lines_of(extra_text, tokenize)))
+    extra = [] if extra_text is None else list(map(split_tokens, lines_of(extra_text, tokenize)))
     if extra:
-        training = with_extra_text(list(map(str.split, own)), extra, types, min_count)
+        training = with_extra_text(list(map(split_tokens, own)), extra, types, min_count)
     else:
         training = numbered(own, min_count)
     settings = settings if paper else settings.for_text_of(len(training.ids))
-    validation = training.alike(map(str.split, held_out))
+    validation = training.alike(map(split_tokens, held_out))
     lstm.train(training, validation, Path(output), settings, chosen, len(extra))
     return Path(output)
 
@@ -105,6 +108,7 @@ def _settings_of(model: FilePath) -> LSTMSettings:
         raise ModelError("it does not have the settings of an LSTM", model) from None
 
 
+@checked
 @takes(KINDS["pointer"].settings)
 def train_pointer(
     text: Text,
@@ -126,7 +130,7 @@ def train_pointer(
     from wordorder.systems.saved import pointer
 
     own, held_out = (
-        list(pieces(map(str.split, lines), LONGEST_BAG))
+        list(pieces(map(split_tokens, lines), LONGEST_BAG))
         for lines in training_and_validation(text, valid, tokenize)
     )
     training = numbered(list(map(" ".join, own)), min_count)
@@ -135,6 +139,7 @@ def train_pointer(
     return Path(output)
 
 
+@checked
 @takes(KINDS["seq2seq"].settings)
 def train_seq2seq(
     text: Text,
@@ -163,6 +168,7 @@ def train_seq2seq(
     return Path(output)
 
 
+@checked
 @takes(KINDS["syntax"].settings)
 def train_syntax(
     trees: FilePath | Sequence[FilePath],
@@ -188,7 +194,7 @@ def train_syntax(
 
     read = read_trees([trees] if isinstance(trees, str | os.PathLike) else trees)
     extra = [] if lm_text is None else lines_of(lm_text)
-    words = [[token for token in line.split() if token not in MARKERS] for line in extra]
+    words = [[token for token in split_tokens(line) if token not in MARKERS] for line in extra]
     held_out = [] if valid is None else parse_all(lines_of(valid))
     if repaired := syntax.train(read, Path(output), settings, words, held_out)["repaired"]:
         warn(

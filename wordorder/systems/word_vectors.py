@@ -2,10 +2,9 @@
 
 import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, cast
 
 from wordorder.corpora.tagged import tagging_folds
 from wordorder.embeddings.evaluation.analogy import Tally, answer, read_questions, tallies
@@ -14,26 +13,24 @@ from wordorder.embeddings.text import BlockText, preprocessed, write_blocks
 from wordorder.embeddings.vectors import Vectors, read_vectors, vectors_of
 from wordorder.errors import InputError, check_range, located
 from wordorder.metrics.intervals import Estimate, estimate, percentage
+from wordorder.systems.arguments import checked
 from wordorder.systems.named import named_models, shipped_folder
 from wordorder.systems.saved import vectors as saved
-from wordorder.text.files import (
-    FilePath,
-    cache_folder,
-    check_writable,
-    display_name,
-    locked,
-    stream_lines,
-)
+from wordorder.text.bags import check_not_a_tree, line_of, parse
+from wordorder.text.cache import locked, scratch_folder
+from wordorder.text.files import FilePath, check_output, display_name, stream_lines
 from wordorder.text.keys import additions
 from wordorder.text.settings import changed, takes
+from wordorder.text.training_text import Text, warn_of_file_names
 from wordorder.training.devices import choose_device
 from wordorder.training.team import Team
 
 
+@checked
 @takes(*METHODS.values())
 def embed(
     method: str,
-    text: FilePath | Iterable[str],
+    text: Text,
     output: FilePath | None = None,
     *,
     paper: bool = False,
@@ -58,25 +55,22 @@ def embed(
         check_range("the number of jobs", jobs, 1, 1024)
     if device not in (None, "auto", "cpu") or isinstance(settings, NetworkSettings):
         choose_device(device)
+    is_file = isinstance(text, str | os.PathLike)
     if output is not None:
-        check_writable(output)
+        check_output(output, [cast(FilePath, text)] * is_file)
     from wordorder.embeddings.methods import learn
 
-    # Not in the system's temporary folder, which may be in memory.
-    (unfinished := cache_folder() / "unfinished").mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=unfinished) as scratch:
-        name = display_name(text) if isinstance(text, str | os.PathLike) else None
-        lines = stream_lines(text) if isinstance(text, str | os.PathLike) else text
-        with located(name):
-            write_blocks(preprocessed(lines, tokenized), Path(scratch), types, min_count)
-        blocks = BlockText.open(Path(scratch))
+    with scratch_folder() as scratch:
+        with located(display_name(cast(FilePath, text)) if is_file else None):
+            write_blocks(preprocessed(_lines(text), tokenized), scratch, types, min_count)
+        blocks = BlockText.open(scratch)
         if isinstance(settings, NetworkSettings) and not paper:
             settings = settings.for_text_of(sum(blocks.sizes))
         run = hashlib.sha256(
             repr((settings, blocks.digest, *additions(settings))).encode()
         ).hexdigest()[:12]
         with locked(f"{run}-{(team := Team.launched()).rank}"):
-            checkpoint = unfinished / f"checkpoint-{run}"
+            checkpoint = scratch.parent / f"checkpoint-{run}"
             weights, _ = learn(blocks, settings, checkpoint, device, jobs)
             vectors = vectors_of(blocks.counts, weights["embedding"])
             if team.leads:
@@ -86,6 +80,7 @@ def embed(
     return vectors
 
 
+@checked
 def load_vectors(path: FilePath) -> Vectors:
     """Read word2vec's text or binary format, or GloVe's text. A repeated word keeps its first
     vector. A name that ``wordorder models`` lists gives the book's own vectors."""
@@ -96,6 +91,7 @@ def load_vectors(path: FilePath) -> Vectors:
     return read_vectors(path)
 
 
+@checked
 def evaluate_analogy(
     vectors: Vectors | FilePath, questions: FilePath | None = None
 ) -> dict[str, Tally]:
@@ -104,6 +100,7 @@ def evaluate_analogy(
     return tallies(asked, answer(_opened(vectors), asked))
 
 
+@checked
 def evaluate_pos(
     vectors: Vectors | FilePath,
     source: FilePath | None = None,
@@ -125,4 +122,18 @@ def evaluate_pos(
 
 
 def _opened(vectors: Vectors | FilePath) -> Vectors:
+    if hasattr(vectors, "index_to_key") and hasattr(vectors, "vectors"):  # gensim's
+        return Vectors(list(map(str, vectors.index_to_key)), vectors.vectors)
     return vectors if isinstance(vectors, Vectors) else load_vectors(vectors)
+
+
+def _lines(text: Text) -> Iterator[str]:
+    lines = stream_lines(text) if isinstance(text, str | os.PathLike) else text
+    for number, line in enumerate(lines, 1):
+        try:
+            check_not_a_tree(prose := line if isinstance(line, str) else line_of(parse(line)))
+        except InputError as error:
+            raise InputError(error.cause, line=number) from None
+        if number == 1:
+            warn_of_file_names([prose])
+        yield prose

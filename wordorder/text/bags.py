@@ -1,6 +1,7 @@
 """Sentences as lists of items. An item is a word, or a phrase that moves as a whole."""
 
 import random
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
@@ -11,6 +12,9 @@ OPEN, CLOSE = "<sonp>", "<eonp>"
 MARKERS = frozenset({OPEN, CLOSE})
 #: Checked before a line is split, as its items take twenty times its memory.
 MAX_CHARACTERS = 1_000_000
+NO_BREAK = "\xa0\u2007\u202f"
+TOKEN = re.compile(rf"\S+(?:[{NO_BREAK}]\S+)*")
+CONLL_ROW = re.compile(r"\d+\t([^\t]+\t){5}\d+\t[^\t]+\t[^\t]+\t[^\t]+")
 
 #: The tokens of one item, markers included: ``("<sonp>", "the", "dog", "<eonp>")``.
 Item = tuple[str, ...]
@@ -20,10 +24,15 @@ Sentence = str | Iterable[str | Sequence[str]]
 Reader = Callable[[Sentence], list[Item]]
 
 
+def split_tokens(text: str) -> list[str]:
+    """At white space. A no-break space, as in a French 10 000, is part of its token."""
+    return text.split() if text.isascii() else TOKEN.findall(text)
+
+
 def parse(sentence: Sentence) -> list[Item]:
     """Split a sentence into items. In a list, an element of several words is one item."""
     if isinstance(sentence, str) and OPEN not in sentence and CLOSE not in sentence:
-        return list(zip(sentence.split()))  # as below, without a step for each word
+        return list(zip(split_tokens(sentence)))  # as below, without a step for each word
     items: list[Item] = []
     phrase: list[str] = []
     for piece in _pieces(sentence):
@@ -47,11 +56,13 @@ def parse(sentence: Sentence) -> list[Item]:
 
 def _pieces(sentence: Sentence) -> Iterable[Item]:
     if isinstance(sentence, str):
-        return zip(sentence.split())
+        return zip(split_tokens(sentence))
+    if not isinstance(sentence, Iterable):
+        raise InputError(f"a sentence must be text or a list, not {type(sentence).__name__}")
     pieces: list[Item] = []
     for element in sentence:
         try:
-            tokens = tuple((element if isinstance(element, str) else " ".join(element)).split())
+            tokens = tuple(split_tokens(element if isinstance(element, str) else " ".join(element)))
         except TypeError:
             raise InputError(f"the item {element!r} is not text") from None
         if not tokens:
@@ -66,19 +77,34 @@ def parse_all(sentences: Iterable[Sentence], read: Reader = parse) -> list[list[
 
 def parse_each(sentences: Iterable[Sentence], read: Reader = parse) -> Iterator[list[Item]]:
     """Parse sentences, naming the line of the first bad one."""
-    if isinstance(sentences, str):
-        raise InputError("expected a list of sentences, but got one string")
+    if isinstance(sentences, str) or not isinstance(sentences, Iterable):
+        given = "one string" if isinstance(sentences, str) else type(sentences).__name__
+        raise InputError(f"expected a list of sentences, but got {given}")
     for line, sentence in enumerate(sentences, 1):
         try:
-            if isinstance(sentence, str) and len(sentence) > MAX_CHARACTERS:
-                raise InputError(
-                    f"the limit is {MAX_CHARACTERS:,} characters a line; is this one sentence?"
-                )
+            if isinstance(sentence, str):
+                _check_line(sentence)
             bag = read(sentence)
         except InputError as error:
             error.line = line
             raise
         yield bag
+
+
+def _check_line(line: str) -> None:
+    if len(line) > MAX_CHARACTERS:
+        raise InputError(
+            f"the limit is {MAX_CHARACTERS:,} characters a line; is this one sentence?"
+        )
+    check_not_a_tree(line)
+
+
+def check_not_a_tree(line: str) -> None:
+    if "\t" in line and CONLL_ROW.fullmatch(line):
+        raise InputError(
+            "this is a row of a CoNLL-U or CoNLL-X treebank, not a sentence; `wordorder data` "
+            "writes the sentences of a folder of such files"
+        )
 
 
 def read_bags(path: FilePath, read: Reader = parse) -> list[list[Item]]:

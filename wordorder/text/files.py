@@ -1,11 +1,9 @@
 """The one way files are read and saved."""
 
 import bz2
-import glob
 import gzip
 import hashlib
 import lzma
-import math
 import os
 import re
 import shutil
@@ -14,35 +12,45 @@ import uuid
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
 from io import BufferedIOBase, TextIOWrapper
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
-import platformdirs
-
-from wordorder.errors import InputError, WordOrderError
+from wordorder.errors import InputError, WordOrderError, warn
 
 FilePath = str | os.PathLike[str]
 STANDARD_STREAM = "-"
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+#: What ``--encoding`` says of the user's text files.
+ENCODING: ContextVar[str | None] = ContextVar("encoding", default=None)
 OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 #: What bytes that are not UTF-8 turn into, and what UTF-16 is full of.
 NOT_UTF_8 = re.compile("[\udc80-\udcff\0]")
 LINE = re.compile(r"(?!\Z)([^\r\n]*)(?:\r\n?|\n|\Z)")
+BYTE_ORDER_MARK = "\ufeff"  # which `cat` leaves in mid-file
+#: The shell opened these, perhaps onto the end of a file, so they are never replaced.
+OPEN_ALREADY = re.compile(r"/dev/std(out|err)|/(dev|proc/\w+)/fd/\d+")
+#: The scratch files and folders of this process, for when it has to end at once.
+UNFINISHED: set[Path] = set()
+
+
+def _opener(path: FilePath) -> Callable[..., Any]:
+    opener: Callable[..., Any] = OPENERS.get(Path(path).suffix.lower(), open)
+    return opener
 
 
 @contextmanager
 def open_bytes(
     path: FilePath, failure: type[WordOrderError] = InputError
 ) -> Iterator[BufferedIOBase]:
-    """Open a plain or compressed file for reading."""
+    """Open a plain or compressed file for reading; ``-`` is standard input."""
     try:
-        with OPENERS.get(Path(path).suffix, open)(path, "rb") as stream:
-            yield stream
+        is_input = path == STANDARD_STREAM
+        with nullcontext(sys.stdin.buffer) if is_input else _opener(path)(path, "rb") as stream:
+            yield stream  # type: ignore[misc]
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         cause = getattr(error, "strerror", None) or error
-        raise failure(f"cannot be read ({cause})", path) from error
+        raise failure(f"cannot be read ({cause})", display_name(path)) from error
 
 
 def display_name(path: FilePath) -> str:
@@ -50,60 +58,114 @@ def display_name(path: FilePath) -> str:
 
 
 def read_lines(path: FilePath) -> list[str]:
-    """The lines of a text file, or of standard input for ``-``, however it was saved."""
-    if path == STANDARD_STREAM:
-        data = sys.stdin.buffer.read()
-    else:
-        with open_bytes(path) as stream:
-            data = stream.read()
-    # Take the first encoding that fits. By its looks alone, UTF-8 "£5" can pass for "Â£5".
-    fits = charset_normalizer.from_bytes(
-        data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    )
-    text = min(fits, key=lambda fit: ENCODINGS.index(fit.encoding), default=None)
-    if text is None or "\0" in str(text):
-        raise InputError("is not text in UTF-8, UTF-16 or Windows-1252", display_name(path))
-    decoded = str(text)
-    del data, fits, text  # each holds a copy of what may be a large file
-    return [line[1] for line in LINE.finditer(decoded)]
+    """The lines of a user's text file, however it was saved."""
+    from bs4 import UnicodeDammit
+
+    with open_bytes(path) as stream:
+        if not (data := stream.read()):
+            return []
+    tried = [named] if (named := ENCODING.get()) else ["utf-8", "windows-1252"]
+    found = UnicodeDammit(data, user_encodings=tried)  # a byte-order mark comes before these
+    text, used = found.unicode_markup or "", str(found.original_encoding)
+    is_unicode = used.startswith("utf")
+    if found.contains_replacement_characters or not (is_unicode or used in tried) or "\0" in text:
+        cause = f"is not text in {named or 'UTF-8, UTF-16 or Windows-1252'}"
+        raise InputError(f"{cause}; name its encoding with --encoding", display_name(path))
+    if not (is_unicode or named):
+        lines = enumerate(data.splitlines(), 1)
+        first = next(
+            n for n, line in lines if NOT_UTF_8.search(line.decode(errors="surrogateescape"))
+        )
+        warn(
+            f"{display_name(path)}, line {first}: this is not UTF-8, so the file was read as "
+            "Windows-1252; if that is wrong, name its encoding with --encoding"
+        )
+    del data, found  # each holds a copy of what may be a large file
+    return split_lines(text.replace(BYTE_ORDER_MARK, ""))
+
+
+def own_lines(path: Path) -> list[str]:
+    """The lines of a file that we wrote."""
+    return split_lines(path.read_bytes().decode())
+
+
+def split_lines(text: str) -> list[str]:
+    """Unlike `str.splitlines`, only where an editor would."""
+    return [line[1] for line in LINE.finditer(text)]
 
 
 def stream_lines(path: FilePath) -> Iterator[str]:
-    """The lines of a UTF-8 file that may be too large for memory."""
-    source: Any = nullcontext(sys.stdin.buffer) if path == STANDARD_STREAM else open_bytes(path)
-    with source as stream, TextIOWrapper(stream, "utf-8-sig", "surrogateescape") as text:
-        for number, line in enumerate(text, 1):
-            if NOT_UTF_8.search(line):
-                raise InputError("is not UTF-8 text; save it as that", display_name(path), number)
-            yield line.rstrip("\n")
+    """The lines of a file that may be too large for memory, and so must be UTF-8 unless named."""
+    encoding = ENCODING.get() or "UTF-8"
+    cause = f"is not {encoding} text; name its encoding with --encoding"
+    with open_bytes(path) as stream, TextIOWrapper(stream, encoding, "surrogateescape") as text:  # type: ignore[type-var]
+        try:
+            for number, line in enumerate(text, 1):
+                if NOT_UTF_8.search(line):
+                    raise InputError(cause, display_name(path), number)
+                yield line.rstrip("\n").replace(BYTE_ORDER_MARK, "")
+        except UnicodeError:
+            raise InputError(cause, display_name(path)) from None
+
+
+def real_path(path: FilePath) -> Path:
+    if (real := Path(os.path.realpath(path))).is_symlink():
+        raise InputError("is a symbolic link that leads back to itself", path)
+    return real
 
 
 def files_under(folder: FilePath) -> list[Path]:
     """The files at any depth, through links too, sorted, and without hidden ones."""
     if not Path(folder).is_dir():
         raise InputError("there is no such folder", folder)
-    found = glob.iglob("**", root_dir=folder, recursive=True)  # noqa: PTH207 (follows links)
-    files = {
-        path.resolve(): path
-        for name in sorted(found, reverse=True)
-        if (path := Path(folder, name)).is_file()
-    }
-    return sorted(files.values())
+    found: dict[Path, Path] = {}  # by where each really is, so that links repeat nothing
+
+    def visit(parent: Path) -> None:
+        for path in sorted(parent.iterdir()) if os.access(parent, os.R_OK) else ():
+            is_shown = path.exists() and not path.name.startswith(".")
+            if is_shown and found.setdefault(path.resolve(), path) is path and path.is_dir():
+                visit(path)
+
+    found[Path(folder).resolve()] = Path(folder)
+    visit(Path(folder))
+    return sorted(filter(Path.is_file, found.values()))
 
 
-def check_writable(path: FilePath) -> None:
-    """Refuse, before any long work, a place where its result could not be saved."""
-    nearest = next(p for p in (Path(path).absolute(), *Path(path).absolute().parents) if p.exists())
-    if nearest.is_dir() == Path(path).exists() or not os.access(nearest, os.W_OK):
-        raise InputError("a file cannot be written here", path)
+def check_output(path: FilePath, inputs: Iterable[FilePath] = (), is_folder: bool = False) -> None:
+    """Refuse, before any work, a place where a result could not be saved or would replace one
+    of the files or folders that it is made from."""
+    if path == STANDARD_STREAM or _is_stream(path):
+        return
+    real = real_path(path)
+    nearest = next(place for place in (real, *real.parents) if place.exists())
+    if nearest.is_dir() != (is_folder or nearest != real) or not _is_writable(nearest):
+        raise InputError(f"a {'folder' if is_folder else 'file'} cannot be written here", path)
+    for source in filter(Path.exists, map(Path, inputs)) if real.is_file() else ():
+        if real.samefile(source) or (real.parent.samefile(source) and _is_a_models(real)):
+            raise InputError(f"this would replace the input {source}", path)
+
+
+def _is_a_models(file: Path) -> bool:
+    return file.suffix in (".json", ".arpa", ".safetensors") or file.name == "merges.txt"
+
+
+def _is_stream(path: FilePath) -> bool:
+    is_device = Path(path).exists() and not (Path(path).is_file() or Path(path).is_dir())
+    return is_device or bool(OPEN_ALREADY.fullmatch(str(path)))
+
+
+def _is_writable(path: Path) -> bool:
+    """The superuser may write anywhere, but should not by accident."""
+    return os.access(path, os.W_OK) and (path.is_dir() or bool(path.stat().st_mode & 0o222))
 
 
 @contextmanager
 def replacing(path: FilePath) -> Iterator[Path]:
     """Yield a scratch path. The file or folder made there becomes `path` only on success."""
-    target = Path(path).resolve()
+    if (target := real_path(path)).is_file() and not _is_writable(target):
+        raise InputError("is write-protected", path)
     target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = target.with_name(f".partial-{uuid.uuid4().hex[:8]}-{target.name}")
+    UNFINISHED.add(scratch := target.with_name(f".partial-{uuid.uuid4().hex[:8]}-{target.name}"))
     try:
         yield scratch
         for file in filter(Path.is_file, scratch.rglob("*")) if scratch.is_dir() else [scratch]:
@@ -118,7 +180,12 @@ def replacing(path: FilePath) -> Iterator[Path]:
             error.filename = str(path)
         raise
     finally:
-        shutil.rmtree(scratch) if scratch.is_dir() else scratch.unlink(missing_ok=True)
+        discard(scratch)
+
+
+def discard(path: Path) -> None:
+    shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink(missing_ok=True)
+    UNFINISHED.discard(path)
 
 
 def write_lines(path: FilePath, lines: Iterable[str]) -> None:
@@ -130,48 +197,14 @@ def write_bytes(path: FilePath, encoded: Iterable[bytes]) -> None:
     if path == STANDARD_STREAM:
         sys.stdout.buffer.writelines(encoded)
         sys.stdout.buffer.flush()
-    elif Path(path).exists() and not Path(path).is_file():  # /dev/null or a pipe: never replace it
-        with Path(path).open("wb") as stream:
+    elif _is_stream(path):
+        with Path(path).open("ab") as stream:
             stream.writelines(encoded)
     else:
-        with (
-            replacing(path) as scratch,
-            OPENERS.get(scratch.suffix, open)(scratch, "wb") as file,
-        ):
+        with replacing(path) as scratch, _opener(scratch)(scratch, "wb") as file:
             file.writelines(encoded)
 
 
 def file_digest(path: FilePath) -> str:
     with Path(path).open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
-def cache_folder() -> Path:
-    """Where corpora, models and unpublished results are kept. All of it can be rebuilt."""
-    return Path(os.environ.get("WORDORDER_CACHE") or platformdirs.user_cache_dir("wordorder"))
-
-
-def cached_folder(
-    name: str, build: Callable[[Path], object], intact: Callable[[Path], bool] = Path.exists
-) -> Path:
-    """The cache's folder `name`, filled by `build` unless it is there and `intact`."""
-    folder = cache_folder() / name
-    if not (folder.exists() and intact(folder)):
-        with locked(name):
-            if not (folder.exists() and intact(folder)):
-                shutil.rmtree(folder, ignore_errors=True)
-                with replacing(folder) as scratch:
-                    scratch.mkdir()
-                    build(scratch)
-    return folder
-
-
-@contextmanager
-def locked(name: str) -> Iterator[None]:
-    """Wait for any other process that is working on `name`."""
-    from filelock import FileLock
-
-    lock = cache_folder() / "locks" / f"{name}.lock"
-    lock.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(lock):
-        yield

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordorder.text.bags import MARKERS
-from wordorder.text.files import cache_folder
+from wordorder.text.cache import cache_folder
 from wordorder.text.vocabulary import END, RESERVED, START, START_ID, Vocabulary
 
 Ids = NDArray[np.int32]

@@ -15,7 +15,11 @@ SPELLINGS = {
     "-RSB-": "]",
 }
 NO_SPACE_BEFORE = re.compile(r"[.,;:!?%)\]}”’…]+|''|-R[RCS]B-|(?i:n['’]t|['’](s|re|ve|ll|d|m)?)")
-NO_SPACE_AFTER = re.compile(r"[(\[{“‘¿¡#£€]|``?|-L[RCS]B-|[A-Z]{0,2}\$")
+NO_SPACE_AFTER = re.compile(r"[(\[{“‘„‚¿¡#£€]|``?|-L[RCS]B-|[A-Z]{0,2}\$")
+#: Of these the first opens, as French has «so» and German »so«.
+EITHER_WAY = frozenset('"«»')
+#: German closes with the marks that English opens with.
+CLOSERS = {"„": "“", "‚": "‘"}
 
 
 def spelling(token: str) -> str:
@@ -26,10 +30,14 @@ def spelling(token: str) -> str:
 
 def ordinary_text(tokens: Iterable[str]) -> str:
     """The tokens as they are printed in the middle of a line, so mostly with a space first."""
-    text, joined, quoting = "", False, False
-    for token in tokens:
-        if token == '"':
-            token, quoting = "''" if quoting else "``", not quoting
-        text += spelling(token).lstrip(" ") if joined else spelling(token)
-        joined = bool(NO_SPACE_AFTER.fullmatch(token))
+    text, joined, quoting, words = "", False, False, list(tokens)
+    closers = {CLOSERS[token] for token in words if token in CLOSERS}
+    for token in words:
+        printed, opens = spelling(token), bool(NO_SPACE_AFTER.fullmatch(token))
+        if token in EITHER_WAY:
+            opens = quoting = not quoting
+        if token in closers or (token in EITHER_WAY and not quoting):
+            joined, opens = True, False
+        text += printed.lstrip(" ") if joined else printed
+        joined = opens
     return text

@@ -4,8 +4,8 @@ import os
 import random
 from collections.abc import Iterable, Sequence
 
-from wordorder.errors import InputError, located
-from wordorder.text.bags import Sentence, line_of, parse_each
+from wordorder.errors import InputError, located, warn
+from wordorder.text.bags import Sentence, line_of, parse_each, split_tokens
 from wordorder.text.everyday import Notation
 from wordorder.text.files import FilePath, display_name, read_lines
 from wordorder.text.numbered import NumberedText
@@ -21,7 +21,13 @@ def lines_of(text: Text, tokenize: bool = False) -> list[str]:
             return lines_of(read_lines(text), tokenize)
     if not (lines := [line_of(s) for s in parse_each(text, Notation(tokenize).parse) if s]):
         raise InputError("there are no words in this text")
+    warn_of_file_names(lines)
     return lines
+
+
+def warn_of_file_names(lines: Sequence[object]) -> None:
+    if all(isinstance(line, str) and os.path.isfile(line) for line in lines):  # noqa: PTH113
+        warn(f"{lines[0]} is taken as a sentence; to learn from that file, give it without a list")
 
 
 def training_and_validation(
@@ -37,8 +43,8 @@ def training_and_validation(
 
 
 def numbered(lines: Sequence[str], min_count: int) -> NumberedText:
-    vocabulary = Vocabulary.keeping(frequent_words(map(str.split, lines), min_count))
-    return NumberedText.of(map(str.split, lines), vocabulary)
+    vocabulary = Vocabulary.keeping(frequent_words(map(split_tokens, lines), min_count))
+    return NumberedText.of(map(split_tokens, lines), vocabulary)
 
 
 def with_extra_text(

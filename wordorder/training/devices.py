@@ -33,6 +33,8 @@ def choose_device(name: str | None = None) -> "torch.device":
         raise InputError(f"the device must be auto, cpu, cuda or cuda:N, not {name!r}")
     if match[0] != "cpu" and int(match[1] or 0) >= gpus:
         raise InputError(f"there is no device {name}: PyTorch sees {gpus} CUDA devices here")
+    if match[0] != "cpu":
+        torch.backends.cudnn.allow_tf32 = False  # which has only 10 bits, and is cuDNN's default
     return torch.device(match[0])
 
 

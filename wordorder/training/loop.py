@@ -3,7 +3,8 @@
 import logging
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -41,7 +42,7 @@ def fit(
     objective and each epoch's losses. A run too short to need a checkpoint also logs nothing.
     Under ``torchrun``, every process ends with the same weights."""
     team = Team.launched()
-    with torch.random.fork_rng([device] if device.type == "cuda" else []):
+    with _within_memory(), torch.random.fork_rng([device] if device.type == "cuda" else []):
         torch.manual_seed(seed)
         objective = build().to(device)
         optimizer = OPTIMIZERS[schedule.optimizer](
@@ -73,6 +74,16 @@ def fit(
         if run.best:
             objective.load_state_dict(run.best)
     return objective.eval(), history
+
+
+@contextmanager
+def _within_memory() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:  # on a CPU, PyTorch has no exception of its own for this
+        if not (isinstance(error, torch.OutOfMemoryError) or "allocate memory" in str(error)):
+            raise
+        raise TrainingError("the model does not fit in memory; try a smaller one") from None
 
 
 def _train_epoch(

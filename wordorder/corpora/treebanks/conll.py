@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from wordorder.corpora.treebanks.trees import ROOT, Tree, ancestors
 from wordorder.errors import InputError, located
-from wordorder.text.bags import CLOSE, OPEN, Item, parse
+from wordorder.text.bags import CLOSE, OPEN, Item, parse, split_tokens
 from wordorder.text.files import FilePath, display_name, files_under, read_lines
 
 CONLL = ("id", "form", "lemma", "upos", "xpos", "feats", "head")
@@ -31,6 +31,8 @@ class Word(NamedTuple):
 
 def read_trees(paths: Sequence[FilePath]) -> list[Tree]:
     """The trees of these files, and of the treebank files in these folders."""
+    if not paths:
+        raise InputError("there are no files of trees to learn from")
     return trees_of([s for path in paths for file in _files(path) for s in read_sentences(file)])
 
 
@@ -41,6 +43,8 @@ def read_sentences(file: FilePath) -> list[list[Word]]:
         # ZGen's input files have the shape of trees, with every word a root.
         if not words or (len(words) > len(sentences) and all(w.head == ROOT for w in words)):
             raise InputError("there are no trees in this file")
+        if all(word.item == ("_",) for word in words):
+            raise InputError("every word is _, as in a treebank whose text is licensed separately")
     return sentences
 
 
@@ -48,10 +52,16 @@ def is_treebank_file(file: Path) -> bool:
     return bool(SUFFIXES & set(map(str.lower, file.suffixes)) or ZGEN_FILE.match(file.name))
 
 
+def released_files(folder: FilePath) -> list[Path]:
+    """A clone of a Universal Dependencies treebank also has sources that hold every split."""
+    files = files_under(folder)
+    return [file for file in files if "not-to-release" not in file.relative_to(folder).parts]
+
+
 def _files(path: FilePath) -> Sequence[FilePath]:
     if not Path(path).is_dir():
         return [path]
-    if not (found := list(filter(is_treebank_file, files_under(path)))):
+    if not (found := list(filter(is_treebank_file, released_files(path)))):
         raise InputError(f"no file in this folder ends in {', '.join(sorted(SUFFIXES))}", path)
     return found
 
@@ -101,13 +111,17 @@ def _words(rows: Sequence[tuple[int, list[str]]], usual: int) -> Iterator[Word]:
         try:
             if len(row) < (needed := max(len(fields), usual)):
                 raise InputError(f"this row is short: it has {len(row)} of {needed} columns")
-            token = parse_line("\t".join(" ".join(cell.split()) for cell in row), fields)
+            token = parse_line(
+                "\t".join(" ".join(split_tokens(cell)) or "_" for cell in row), fields
+            )
             if isinstance(token.get("id"), tuple):  # a multiword range, or an empty node
                 continue
             if token.get("id", count + 1) != count + 1:
                 raise InputError(f"expected word {count + 1}, not {row[0]}, or else a blank line")
             if token["head"] is None:
                 raise InputError("this word has no head")
+            if not row[fields.index("form")].strip():
+                raise InputError("this word is only white space")
             if len(items := parse([token["form"]])) != 1:
                 raise InputError("a form must be one word or one phrase")
         except (InputError, ParseException) as error:

@@ -16,6 +16,7 @@ from typing import Any
 from wordorder.errors import InputError, WordOrderError, require
 from wordorder.experiments.book.on_cluster import run_on_cluster
 from wordorder.experiments.runs.profiles import profile_named
+from wordorder.systems.arguments import checked
 from wordorder.systems.record import book_folder, checkout
 from wordorder.text.files import FilePath, replacing
 from wordorder.text.progress import RUN_BEGAN
@@ -27,6 +28,7 @@ SHOWS = "shows:"
 TEXTS = {"corpus", "source", "trees", "gigaword", "wikipedia", "model", "sentence", "text", "words"}
 
 
+@checked
 def run_notebooks(
     notebooks: Sequence[FilePath] = (),
     profile: str = "quick",

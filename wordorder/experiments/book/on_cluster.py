@@ -11,7 +11,7 @@ from tempfile import NamedTemporaryFile
 
 from wordorder.errors import ClusterError, WordOrderError
 from wordorder.experiments.runs.parts import SCHEDULER
-from wordorder.text.files import cache_folder
+from wordorder.text.cache import cache_folder
 
 Call = Callable[[], None]
 

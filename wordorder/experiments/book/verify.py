@@ -29,7 +29,7 @@ from wordorder.experiments.runs.store import Used
 from wordorder.systems.named import named_models
 from wordorder.systems.record import book_folder, models_folder, results_folder
 from wordorder.systems.saved import vectors
-from wordorder.text.files import read_lines
+from wordorder.text.files import own_lines
 
 #: How many sentences of each decoding are ordered again, and the most words in one.
 SENTENCES, LONGEST = 5, 20
@@ -69,7 +69,7 @@ def _name_of(ordered: Ordered) -> str:
 
 def _altered_files(account: Ledger) -> Iterator[str]:
     root = book_folder()
-    lines = (line.split("  ", 1) for line in read_lines(results_folder() / DIGESTS))
+    lines = (line.split("  ", 1) for line in own_lines(results_folder() / DIGESTS))
     listed, found = {name: digest for digest, name in lines}, digests(root)
     rows = _rows_by_file(account)
     for name in sorted(listed.keys() | found.keys()):
@@ -128,7 +128,7 @@ def _figures(score: Score) -> str:
 
 def _wrong_verdicts(claims: Sequence[Claim], retrained: bool) -> Iterator[str]:
     def rows(folder: Path) -> dict[str, object]:
-        each = csv.DictReader(read_lines(folder / "claims.csv"))
+        each = csv.DictReader(own_lines(folder / "claims.csv"))
         return {row["id"]: row["verdict"] if retrained else row for row in each}
 
     if claims:

@@ -14,7 +14,8 @@ from wordorder.embeddings.text import BlockText, normalised, preprocessed, write
 from wordorder.errors import InputError, located
 from wordorder.experiments.runs.constants import changes_to
 from wordorder.experiments.runs.profiles import VectorProfile
-from wordorder.text.files import cached_folder, file_digest, stream_lines, write_lines
+from wordorder.text.cache import cached_folder
+from wordorder.text.files import file_digest, stream_lines, write_lines
 from wordorder.text.keys import Recipe
 from wordorder.text.vocabulary import END_ID, UNKNOWN_ID
 

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
+from wordorder.experiments.runs.constants import REVISIONS
 from wordorder.experiments.runs.experiment import Experiment
+from wordorder.experiments.runs.models import GPT2, SMOLLM2
 from wordorder.experiments.runs.systems import System
+from wordorder.lm.transformer.seq2seq_settings import Seq2SeqSettings
 
 PTB = "Figures marked PTB are those of Schmaltz et al. on the Penn Treebank."
 TINY = "These models are tiny and barely trained: no test of the papers."
+HUB_NAMES = {m.label: m.repository for m in (GPT2, SMOLLM2)} | {"BART": Seq2SeqSettings.base}
 
 
 def bleu_caption(experiment: Experiment, split: str, systems: Sequence[System], paper: bool) -> str:
@@ -22,6 +26,10 @@ def stand_ins(experiment: Experiment, systems: Iterable[System]) -> str:
         remarks += ["ZGen is our re-implementation." if experiment.corpus.syntax else why_not]
     if "+GW" in names:
         remarks += [experiment.extra_text.description]
+    if used := [
+        f"{name}@{REVISIONS[name][:7]}" for label, name in HUB_NAMES.items() if label in names
+    ]:
+        remarks += [f"From the Hugging Face Hub: {', '.join(used)}."]
     return " ".join(remarks)
 
 

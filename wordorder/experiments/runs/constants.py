@@ -66,6 +66,13 @@ PARTS: dict[str, tuple[int, dict[str, Any]]] = {
     "analogy": (1, {"embeddings.evaluation.analogy:MOST_WORDS": 300_000}),
 }
 
+#: The commits on the Hugging Face Hub that the book uses. To use another, give it to the model.
+REVISIONS = {
+    "openai-community/gpt2": "607a30d783dfa663caf39e06633721c8d4cfcd7e",
+    "HuggingFaceTB/SmolLM2-135M": "93efa2f097d58c2a74874c7e644dbc9b0cee75a2",
+    "facebook/bart-base": "aadd2ab0ae0c8268c7c9693540e9904811f36177",
+}
+
 
 def changes_to(*parts: str) -> dict[str, Any]:
     """What a key must hold of these parts."""

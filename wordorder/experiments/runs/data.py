@@ -15,8 +15,9 @@ from wordorder.errors import InputError, warn
 from wordorder.experiments.runs.profiles import Profile
 from wordorder.experiments.runs.scores import Score, published
 from wordorder.syntax.parsing import Parsing
+from wordorder.systems.arguments import checked
 from wordorder.text.bags import Item
-from wordorder.text.files import FilePath, write_lines
+from wordorder.text.files import FilePath, check_output, write_lines
 
 #: The table of the figures that the authors' code gives for checking a run.
 CHECKS = "schmaltz-checks"
@@ -110,6 +111,7 @@ class Material:
         return f"{amount} {whole:,} {SPLIT_NAMES[split]} sentences of {self.corpus.name}{remark}"
 
 
+@checked
 def write_corpus(
     name: FilePath,
     folder: FilePath,
@@ -126,6 +128,7 @@ def write_corpus(
     `with_trees` adds ``train.TASK.trees``, which the book's linearizers learn from, and
     `with_extra_text` adds ``extra.TASK``, the text of its +GW rows.
     """
+    check_output(folder, is_folder=True)
     corpus = load_corpus(name, source, drop_words=drop_words)
     parsing, extra = Parsing(corpus) if with_trees else None, ExtraText(corpus)
     if with_extra_text and not extra.available:

@@ -1,6 +1,5 @@
 """A system's orders of a split: from the store, or else from its model."""
 
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -8,7 +7,7 @@ from statistics import median
 from typing import Any, NamedTuple
 
 from wordorder.corpora.corpus import evenly_spaced
-from wordorder.errors import WordOrderWarning
+from wordorder.errors import muted
 from wordorder.experiments.runs import ledger
 from wordorder.experiments.runs.constants import changes_to
 from wordorder.experiments.runs.data import FICTION, TASK_NAMES, Material
@@ -138,7 +137,7 @@ class Ordered(NamedTuple):
         short = [n for n, bag in enumerate(bags) if 5 <= len(words_of(bag)) <= longest]
         lines, options = evenly_spaced(short, sentences), Options(**self.system.search)
         orderer = self.decoder.open(self.system.model, self.task).subject
-        with warnings.catch_warnings(action="ignore", category=WordOrderWarning):
+        with muted():
             found = list(order_bags(orderer, [bags[n] for n in lines], options))
         return sum(
             abs(best.score - stored["scores"][n]) > TOLERANCE

@@ -30,7 +30,7 @@ from wordorder.systems.loader import reranked
 from wordorder.systems.orderers.protocol import Options, Orderer, order_bags
 from wordorder.systems.record import results_folder
 from wordorder.text.bags import Item, in_order, tokens_of
-from wordorder.text.files import cache_folder
+from wordorder.text.cache import cache_folder
 from wordorder.text.keys import Recipe
 
 

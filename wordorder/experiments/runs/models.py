@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from wordorder.corpora.treebanks.trees import as_chain
 from wordorder.embeddings.text import BlockText
-from wordorder.experiments.runs.constants import changes_to
+from wordorder.experiments.runs.constants import REVISIONS, changes_to
 from wordorder.experiments.runs.data import Material
 from wordorder.lm.lstm.settings import LSTMSettings
 from wordorder.syntax.settings import SyntaxSettings
@@ -58,6 +58,10 @@ class Model(ABC):
 
     def _recipe(self, step: str, parameters: dict[str, Any], *after: str) -> Recipe:
         return Recipe(step, 1, parameters | changes_to(*self.code), after)
+
+
+def _if_moved(repository: str, revision: str) -> dict[str, str]:
+    return if_changed(revision=(revision, REVISIONS.get(repository, "main")))
 
 
 def _at(beam: int | None) -> str:
@@ -181,26 +185,30 @@ class Pretrained(Model):
 
     label: str
     repository: str
+    revision: str = "main"
     neural = serves_both_tasks = True
     part, code = 2**9, ("causal",)
 
     @property
     def address(self) -> str:
-        return f"hf:{self.repository}"
+        return f"hf:{self.repository}@{self.revision}"
 
     def name(self, beam: int | None = None) -> str:
         return f"{self.label}{_at(beam)}"
 
     def recipe(self, experiment: Material, task: str) -> Recipe:
         data = experiment.corpus.digest  # which its results depend on
-        return self._recipe(self.label.lower(), {"repository": self.repository}, data)
+        parameters = {"repository": self.repository} | _if_moved(self.repository, self.revision)
+        return self._recipe(self.label.lower(), parameters, data)
 
     def runs(self, experiment: Material, beam: int = 1) -> bool:
         return experiment.profile.pretrained
 
 
-GPT2 = Pretrained("GPT2", "openai-community/gpt2")
-SMOLLM2 = Pretrained("SmolLM2", "HuggingFaceTB/SmolLM2-135M")
+GPT2 = Pretrained("GPT2", "openai-community/gpt2", REVISIONS["openai-community/gpt2"])
+SMOLLM2 = Pretrained(
+    "SmolLM2", "HuggingFaceTB/SmolLM2-135M", REVISIONS["HuggingFaceTB/SmolLM2-135M"]
+)
 
 
 @dataclass(frozen=True)
@@ -225,7 +233,10 @@ class BART(Model):
         from wordorder.systems.saved import seq2seq
 
         text, valid = (experiment.corpus.sentences(split, "bnps") for split in ("train", "valid"))
-        return {"epochs": seq2seq.train(text, valid, folder, experiment.profile.seq2seq, device)}
+        settings = experiment.profile.seq2seq
+        if revision := REVISIONS.get(settings.base):
+            settings = replace(settings, base=f"{settings.base}@{revision}")
+        return {"epochs": seq2seq.train(text, valid, folder, settings, device)}
 
 
 @dataclass(frozen=True)

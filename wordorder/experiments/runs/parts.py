@@ -12,7 +12,7 @@ from wordorder.experiments.runs.training import Ready
 from wordorder.systems.orderers.protocol import Options, Orderer, Permutation, order_bags
 from wordorder.systems.parallel.portable import Choice, Parcel
 from wordorder.text.bags import Bag, tokens_of
-from wordorder.text.files import cache_folder
+from wordorder.text.cache import cache_folder, is_undamaged, sealed
 from wordorder.text.keys import Recipe
 from wordorder.text.progress import progress
 
@@ -38,10 +38,11 @@ def in_parts(
     missing = [
         (first, [bags[i] for i in by_length[first : first + size]])
         for first, path in paths.items()
-        if not path.exists()
+        if not is_undamaged(path)
     ]
     for first, done in _ordered(ready, choice, options, missing):
-        write_result(paths[first], run, done)
+        with sealed(paths[first]):
+            write_result(paths[first], run, done)
     parts = list(map(read_result, paths.values()))
     shutil.rmtree(folder)
     best = dict(zip(by_length, (found for part in parts for found in part.value), strict=True))

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wordorder.errors import DataError
+from wordorder.text.cache import locked
 from wordorder.text.escaping import for_spreadsheet, from_spreadsheet
-from wordorder.text.files import locked, read_lines, write_lines
+from wordorder.text.files import read_lines, write_lines
 
 #: Kept beside the file, in ``scores.json``, so that the CSV holds nothing but the table.
 FORMAT = 1

@@ -16,7 +16,8 @@ from typing import Any, NamedTuple
 
 from wordorder.errors import DataError
 from wordorder.experiments.runs import ledger
-from wordorder.text.files import locked, write_lines
+from wordorder.text.cache import is_undamaged, locked, sealed
+from wordorder.text.files import write_lines
 from wordorder.text.keys import Recipe
 from wordorder.text.progress import RUN_BEGAN
 
@@ -81,17 +82,19 @@ class Store:
 
     def is_current(self, path: Path, *keys: str) -> bool:
         """Whether a file in the cache will do: if it is to be redone, only one of this run."""
-        if not (path.exists() and self.redoes(*keys)):
-            return path.exists()
+        if not (is_undamaged(path) and self.redoes(*keys)):
+            return is_undamaged(path)
         return path in self._written or path.stat().st_mtime > self._began
 
     def write(self, path: Path, recipe: Recipe, result: Result) -> None:
-        write_result(path, recipe, result)
+        with sealed(path):
+            write_result(path, recipe, result)
         self._written.add(path)
 
     def get(self, group: str, recipe: Recipe) -> Result | None:
         for home in filter(None, (self.record, self.folder)):
-            if (path := home / group / f"{recipe.key}.json").exists():
+            path = home / group / f"{recipe.key}.json"
+            if path.exists() and (home is self.record or is_undamaged(path)):
                 result, is_published = read_result(path), home is self.record
                 keys = group, *result.weights
                 current = not self.redoes(*keys) if is_published else self.is_current(path, *keys)

@@ -9,7 +9,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from wordorder.experiments.runs.store import Result, Store, read_result
 from wordorder.systems.named import named_models, shipped_folder
 from wordorder.systems.saved.folder import read_manifest
-from wordorder.text.files import cache_folder, locked
+from wordorder.text.cache import cache_folder, is_undamaged, locked, sealed
+from wordorder.text.files import discard
 from wordorder.text.keys import Recipe
 from wordorder.text.progress import announce
 from wordorder.training.devices import gpu_name
@@ -66,7 +67,9 @@ class Trainer:
     def has(self, job: Job) -> bool:
         """Whether it is trained already."""
         key = job.recipe.key
-        return key in self.shipped or self.store.is_current(job.folder / REPORT, key)
+        if key in self.shipped:
+            return True
+        return self.store.is_current(job.folder / REPORT, key) and is_undamaged(job.folder)
 
     def trained(self, job: Job) -> Trained:
         key, origin = job.recipe.key, self.trained(job.start).weights if job.start else {}
@@ -77,8 +80,12 @@ class Trainer:
                 report = (folder := job.folder) / REPORT
                 if not (self.has(job) and read_result(report).weights == origin):
                     self._announce(job)
-                    result = Result.of(lambda: job.train(folder), origin, _gpu(job.device))
-                    self.store.write(report, job.recipe, result)
+                    if not is_undamaged(folder):
+                        discard(folder)
+                    report.unlink(missing_ok=True)
+                    with sealed(folder):
+                        result = Result.of(lambda: job.train(folder), origin, _gpu(job.device))
+                        self.store.write(report, job.recipe, result)
                     weights = origin | {key: job.file_in(folder)}
                     self.store.put(key, job.recipe, replace(result, weights=weights))
         weights = origin | {key: job.file_in(folder)}

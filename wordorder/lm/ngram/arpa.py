@@ -4,7 +4,7 @@ import math
 import re
 from array import array
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -67,6 +67,8 @@ class _Reader:
                 bar.update(count)
         if self.line != b"\\end\\":
             raise self.error(f"expected \\end\\ after the {len(counts)}-grams")
+        if UNKNOWN_ID not in orders[0].words and b"<UNK>" in self.ids:
+            orders = self.as_unknown(self.ids[b"<UNK>"], orders)
         return Arpa(self.words, [self.with_reserved_words(orders[0]), *orders[1:]])
 
     def header(self) -> list[int]:
@@ -119,6 +121,12 @@ class _Reader:
             self.ids[word] = len(self.words)
             self.words.append(word.decode())
         return self.ids[word]
+
+    def as_unknown(self, word: int, orders: list[NGrams]) -> list[NGrams]:
+        """Some toolkits spell it so, and KenLM reads them."""
+        numbers = np.insert(np.arange(len(self.words) - 1, dtype=np.int32), word, UNKNOWN_ID)
+        del self.words[word]
+        return [replace(grams, words=numbers[grams.words]) for grams in orders]
 
     def with_reserved_words(self, unigrams: NGrams) -> NGrams:
         for word in (START, END):

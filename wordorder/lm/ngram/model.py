@@ -12,10 +12,11 @@ from wordorder.lm.ngram.kneser_ney import unigram_log_probs
 from wordorder.lm.ngram.trie import ROOT, Trie, build_trie, transition
 from wordorder.lm.protocol import LanguageModel, Phrase
 from wordorder.text.bags import Item, composed
-from wordorder.text.files import cached_folder, file_digest
+from wordorder.text.cache import cached_folder, seal_of
+from wordorder.text.files import file_digest
 from wordorder.text.vocabulary import END_ID, START_ID, Vocabulary
 
-CACHE_VERSION = 1
+CACHE_VERSION = 2
 
 
 class NGramModel(LanguageModel):
@@ -24,19 +25,25 @@ class NGramModel(LanguageModel):
     end = END_ID
     best_future = "matching"
 
-    def __init__(self, path: Path, counts: Mapping[str, int] | None = None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        counts: Mapping[str, int] | None = None,
+        digest: str = "",
+        is_edited: bool = False,
+    ) -> None:
         """`counts` are those of the mapped training text, where it is known. Without them the
         future cost uses the file's own 1-grams."""
-        words, self.trie = _open_cached(path)
+        words, self.trie = _open_cached(path, digest or file_digest(path))
         self.arrays = tuple(self.trie)
         self.ids = {composed(word): i for i, word in enumerate(words)}
         self.ids |= {word: i for i, word in enumerate(words)}
         self.vocabulary = Vocabulary(self.ids, placeholders=True if counts else None)
         self.unigrams: list[float] = self.trie.log_prob[1 : 1 + len(words)].tolist()
-        if counts:
-            if counts.keys() != set(words):
-                raise ModelError("its words are not those that the model was trained on", path)
+        if counts and counts.keys() == set(words):
             self.unigrams = list(map(unigram_log_probs(counts).__getitem__, words))
+        elif counts and not is_edited:
+            raise ModelError("its words are not those that the model was trained on", path)
 
     def encode(self, item: Item) -> Phrase:
         return tuple(self.ids[word] for word in self.vocabulary.words(item))
@@ -63,7 +70,7 @@ class NGramModel(LanguageModel):
         return [ROOT]
 
 
-def _open_cached(path: Path) -> tuple[list[str], Trie]:
+def _open_cached(path: Path, digest: str) -> tuple[list[str], Trie]:
     def save(folder: Path) -> None:
         arpa = read_arpa(path)
         try:
@@ -74,15 +81,8 @@ def _open_cached(path: Path) -> tuple[list[str], Trie]:
         for name, values in trie._asdict().items():
             np.save(folder / name, values)
 
-    def load(folder: Path) -> tuple[list[str], Trie]:
-        arrays = (np.load(folder / f"{name}.npy", mmap_mode="r") for name in Trie._fields)
-        return json.loads((folder / "words.json").read_text()), Trie(*map(np.asarray, arrays))
-
-    def intact(folder: Path) -> bool:
-        try:
-            load(folder)
-        except (OSError, ValueError, EOFError):
-            return False
-        return True
-
-    return load(cached_folder(f"tries/v{CACHE_VERSION}-{file_digest(path)[:32]}", save, intact))
+    folder = cached_folder(
+        f"tries/v{CACHE_VERSION}-{digest[:32]}", save, lambda f: seal_of(f).exists()
+    )
+    arrays = (np.load(folder / f"{name}.npy", mmap_mode="r") for name in Trie._fields)
+    return json.loads((folder / "words.json").read_text()), Trie(*map(np.asarray, arrays))

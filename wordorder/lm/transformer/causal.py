@@ -19,6 +19,8 @@ OPENING = "."
 MIDDLE = ". and"
 #: "didn't" is not cut into the pieces of "did" and "n't", so the search reads "did not".
 STAND_INS = {"n't": "not"}
+#: The search attends to all that came before, so a line must fit in any window too.
+LIMITS = "max_position_embeddings", "sliding_window", "attention_chunk_size"
 
 
 class CausalModel(TransformerModel):
@@ -27,9 +29,11 @@ class CausalModel(TransformerModel):
     best_future = "matching"
 
     def __init__(self, network: Any, pieces: Pieces, begin: int, end: int) -> None:
-        config, head = network.config, network.get_output_embeddings()
-        limits = (getattr(config, n, None) for n in ("max_position_embeddings", "sliding_window"))
-        super().__init__(head.weight, head.bias, min(filter(None, limits), default=1024))
+        config, head = network.config.get_text_config(), network.get_output_embeddings()
+        context = min(filter(None, (getattr(config, n, None) for n in LIMITS)), default=1024)
+        heads = getattr(config, "num_key_value_heads", None) or config.num_attention_heads
+        each = getattr(config, "head_dim", None) or config.hidden_size // config.num_attention_heads
+        super().__init__(head.weight, head.bias, context, config.num_hidden_layers * heads * each)
         self.body, self.pieces, self.begin, self.end = network.base_model, pieces, begin, end
 
     def encode(self, item: Item) -> Phrase:

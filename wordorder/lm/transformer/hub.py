@@ -5,20 +5,22 @@ import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
+from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError, LocalEntryNotFoundError
-from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, BartConfig, BartModel
 
-from wordorder.errors import ModelError
+from wordorder.errors import ModelError, WordOrderError
 from wordorder.lm.products import pack_layers
 from wordorder.lm.transformer import causal
 from wordorder.lm.transformer.pieces import Pieces
 
-SAFELY: dict[str, Any] = {"use_safetensors": True, "trust_remote_code": False}
+#: With `use_kernels`, a GPU would fetch compiled code from the Hub and run it.
+SAFELY: dict[str, Any] = {"use_safetensors": True, "trust_remote_code": False, "use_kernels": False}
 #: On a CPU, dropout in attention and the wide layers is slow, as is fused attention's gradient.
 FOR_TRAINING = {"attention_dropout": 0.0, "activation_dropout": 0.0, "attn_implementation": "eager"}
 PROBE = "Words in order, and words out of order."
@@ -48,9 +50,9 @@ def _agrees_with_its_own_code(model: causal.CausalModel, network: Any) -> bool:
     network.set_attn_implementation("wordorder")
     pack_layers(network.base_model)
     try:
-        return abs(model.text_log_probs([text], with_end=False)[0] - float(plain)) < 1e-3 * len(
-            text
-        )
+        return abs(
+            copy(model).text_log_probs([text], with_end=False)[0] - float(plain)
+        ) < 1e-3 * len(text)
     except (TypeError, AttributeError):
         return False
 
@@ -68,20 +70,26 @@ def empty_bart(config: str) -> Any:
     return BartModel(BartConfig(**fields))
 
 
+def _located(name: str) -> dict[str, Any]:
+    """``NAME@REVISION`` is a branch, a tag or a commit on the Hub."""
+    repository, _, revision = (name, "", "") if Path(name).exists() else name.partition("@")
+    return {"pretrained_model_name_or_path": repository, "revision": revision or "main"}
+
+
 def _config(name: str) -> Any:
-    return AutoConfig.from_pretrained(name, trust_remote_code=False)
+    return AutoConfig.from_pretrained(**_located(name), trust_remote_code=False)
 
 
 def _weights(kind: Any, name: str, **changes: Any) -> Any:
     settings = {"dtype": torch.float32, "attn_implementation": "eager", **changes, **SAFELY}
-    network, report = kind.from_pretrained(name, output_loading_info=True, **settings)
+    network, report = kind.from_pretrained(**_located(name), output_loading_info=True, **settings)
     if report["missing_keys"]:  # which would be filled at random
         raise ModelError(f"it has no weights for {min(report['missing_keys'])}", name)
     return network
 
 
 def _tokenizer(name: str) -> Any:
-    return AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+    return AutoTokenizer.from_pretrained(**_located(name), trust_remote_code=False)
 
 
 def _pieces(tokenizer: Any) -> Pieces:
@@ -101,7 +109,9 @@ def _opening(name: str) -> Iterator[None]:
     hook = transformers.logging.set_tqdm_hook(lambda bar, a, k: bar(*a, **k | {"disable": True}))
     try:
         yield
-    except (OSError, ValueError, RuntimeError, ImportError, SafetensorError) as error:
+    except WordOrderError:
+        raise
+    except Exception as error:  # a mistyped field in a configuration may raise anything
         raise ModelError(_cause(error), name) from error
     finally:
         for log, level in levels.items():
@@ -115,9 +125,8 @@ def _cause(error: BaseException) -> str:
         chain.append(earlier)
     statuses = {e.response.status_code for e in chain if isinstance(e, HfHubHTTPError)}
     if statuses & {401, 403, 404} or any(isinstance(e, HFValidationError) for e in chain):
-        return (
-            "there is no such folder, and no such model that you may read on the Hugging Face Hub"
-        )
+        hub = "no such model or revision that you may read on the Hugging Face Hub"
+        return f"there is no such folder, and {hub}"
     if any(isinstance(e, LocalEntryNotFoundError) for e in chain):
         return "it has not been downloaded, and the Hugging Face Hub cannot be reached"
     if "trust_remote_code" in str(error):

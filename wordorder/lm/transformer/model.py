@@ -14,7 +14,9 @@ from wordorder.lm.products import Packed
 from wordorder.lm.protocol import Phrase
 from wordorder.lm.transformer.prefix_cache import Prefix, PrefixCache, Step
 
+#: The most prefixes in the cache, and the most bytes that they may take.
 SLOTS = {"cpu": 2**13, "cuda": 2**16}
+CACHE_BYTES = {"cpu": 640 * 10**6, "cuda": 4 * 10**9}
 #: How many pieces to read at once.
 ROWS = {"cpu": 2**8, "cuda": 2**12}
 EMPTY = -1
@@ -27,9 +29,13 @@ class TransformerModel(NeuralModel):
     #: What the search should reckon with, so that the prefixes of a batch fit in the cache.
     state_bytes = word_bytes = 2**15
 
-    def __init__(self, E: Tensor, b: Tensor | None, context: int) -> None:
-        """The logits are E h + b. `context` is the most pieces that the network can read."""
-        self.E, self.b, self.context, self.device = E, b, context, E.device
+    def __init__(self, E: Tensor, b: Tensor | None, context: int, keys: int) -> None:
+        """The logits are E h + b. `context` is the most pieces that the network can read, and
+        `keys` is the width of a piece's keys in all layers."""
+        self.E, self.b, self.device = E, b, E.device
+        fitting = CACHE_BYTES[E.device.type] // ((2 * keys + E.shape[1] + 1) * E.itemsize)
+        self.slots = min(SLOTS[E.device.type], fitting)
+        self.context = min(context, fitting - 1)
         self.head = Packed(E, b)
 
     @abstractmethod
@@ -45,7 +51,7 @@ class TransformerModel(NeuralModel):
             raise InputError(cause, line=line)
 
     def new_cache(self) -> None:
-        self.cache = PrefixCache(SLOTS[self.device.type], self.device)
+        self.cache = PrefixCache(self.slots, self.device)
 
     def states_of(self, prefixes: Sequence[Prefix], bags: Sequence[Sequence[Phrase]]) -> Tensor:
         """With room for twice the bag, as the matching cost tries a phrase after itself."""

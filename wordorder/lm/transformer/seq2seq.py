@@ -22,7 +22,9 @@ class Seq2SeqModel(TransformerModel):
 
     def __init__(self, network: Any, text: BagText) -> None:
         config, E = network.config, network.get_input_embeddings().weight
-        super().__init__(E, None, config.max_position_embeddings)
+        super().__init__(
+            E, None, config.max_position_embeddings, config.decoder_layers * config.d_model
+        )
         self.network, self.text, self.end = network.eval().requires_grad_(False), text, text.end
         pack_layers(network)
         self.heads = config.decoder_attention_heads

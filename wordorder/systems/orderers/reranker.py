@@ -1,12 +1,11 @@
 """A second opinion on the orders that a search ends with."""
 
 import math
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from wordorder.errors import InputError, ModelError, WordOrderWarning
+from wordorder.errors import InputError, ModelError, muted
 from wordorder.systems.orderers.items import warn_of_mismatch
 from wordorder.systems.orderers.protocol import Options, Orderer, Permutation
 from wordorder.text.bags import Bag, in_order
@@ -45,8 +44,6 @@ class Reranker:
         return rescored(self.first.order, self._combined, bags, options)
 
     def _combined(self, sentences: list[Bag], scores: list[float]) -> list[float]:
-        with warnings.catch_warnings(
-            action="ignore", category=WordOrderWarning
-        ):  # said once, above
+        with muted():  # said once, above
             pairs = zip(scores, self.second.score(sentences), strict=True)
         return [first + self.weight * second for first, second in pairs]

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import threading
 import uuid
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
@@ -20,6 +21,7 @@ from distributed import (
     connect,
     get_worker,
 )
+from distributed.protocol.pickle import dumps, loads
 
 import wordorder
 from wordorder.errors import ClusterError
@@ -29,13 +31,17 @@ Key = TypeVar("Key")
 Input = TypeVar("Input")
 Output = TypeVar("Output")
 CONNECTION_SECONDS = 8
+PIECE_BYTES = 2**29
+_JOINING = threading.Lock()
 
 
-class _Work(WorkerPlugin):
-    """Dask sends a plugin to each worker once, and to those that join or restart later."""
+class _Piece(WorkerPlugin):
+    """Dask sends a plugin to each worker once, and to those that join or restart later. It cannot
+    send one object of 4 GiB, so the work travels in pieces."""
 
-    def __init__(self, work: Callable[[Any], Any]) -> None:
-        self.work = work
+    def __init__(self, content: bytes) -> None:
+        self.content = content
+        self.work: Any = None  # the first piece's, once they are joined
 
 
 def spread(
@@ -45,15 +51,15 @@ def spread(
     per_worker: int = 2,
 ) -> Generator[tuple[Key, Output], None, None]:
     """Each input's key and output, as they finish. Only `per_worker` inputs wait at a time."""
-    name, waiting, keys = f"wordorder-{uuid.uuid4().hex}", iter(inputs), dict[Any, Key]()
+    waiting, keys = iter(inputs), dict[Any, Key]()
     with connected(address) as client:
-        client.register_plugin(_Work(work), name)
+        names = _send(client, work)
         finished = as_completed(loop=client.loop)
         try:
             while True:
                 room = per_worker * max(1, len(client.nthreads())) - len(keys)
                 for key, value in islice(waiting, max(0, room)):
-                    task = client.submit(_call, name, wordorder.__version__, value, pure=False)
+                    task = client.submit(_call, names, wordorder.__version__, value, pure=False)
                     keys[task] = key
                     finished.add(task)
                 if not keys:
@@ -66,13 +72,28 @@ def spread(
         finally:
             if client.status == "running":
                 with suppress(OSError):
-                    client.unregister_worker_plugin(name)
+                    for name in names:
+                        client.unregister_worker_plugin(name)
 
 
-def _call(name: str, version: str, value: Any) -> Any:
+def _send(client: Any, work: object) -> list[str]:
+    whole, run = dumps(work), uuid.uuid4().hex
+    starts = {f"wordorder-{run}-{n}": n for n in range(0, len(whole), PIECE_BYTES)}
+    for name, start in starts.items():
+        client.register_plugin(_Piece(whole[start : start + PIECE_BYTES]), name)
+    return list(starts)
+
+
+def _call(names: list[str], version: str, value: Any) -> Any:
     worker: Any = get_worker()
     _check_version(worker.address, wordorder.__version__, version)  # it may have joined late
-    return worker.plugins[name].work(value)
+    pieces = [worker.plugins[name] for name in names]
+    with _JOINING:
+        if pieces[0].work is None:
+            pieces[0].work = loads(b"".join(piece.content for piece in pieces))
+            for piece in pieces:
+                piece.content = b""
+    return pieces[0].work(value)
 
 
 @contextmanager

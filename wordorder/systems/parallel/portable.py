@@ -15,7 +15,8 @@ from wordorder.systems.named import path_of
 from wordorder.systems.orderers.own import OWN
 from wordorder.systems.orderers.protocol import Orderer
 from wordorder.systems.saved.folder import MANIFEST, read_manifest
-from wordorder.text.files import cached_folder, file_digest, files_under
+from wordorder.text.cache import cached_folder
+from wordorder.text.files import file_digest, files_under
 
 #: A model uses all of a worker's threads, so its tasks take turns.
 _ONE_AT_A_TIME = threading.Lock()

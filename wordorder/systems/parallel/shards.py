@@ -2,8 +2,11 @@
 
 import hashlib
 import json
+import os
 import shutil
+import signal
 import threading
+import time
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,14 +17,16 @@ from typing import Any, NamedTuple
 from tqdm import tqdm
 
 import wordorder
-from wordorder.errors import WordOrderError, WordOrderWarning, require, warn
+from wordorder.errors import WordOrderError, WordOrderWarning, muted, require, warn
 from wordorder.lm.ngram.model import NGramModel
 from wordorder.systems.api import orderings
 from wordorder.systems.orderers.protocol import Options, Orderer, check_sizes
+from wordorder.systems.ordering import Ordering
 from wordorder.systems.parallel.portable import Choice, Parcel
 from wordorder.text.bags import parse_all
+from wordorder.text.cache import cache_folder, is_undamaged, locked, sealed
 from wordorder.text.everyday import Notation
-from wordorder.text.files import cache_folder, locked, write_lines
+from wordorder.text.files import write_lines
 from wordorder.text.progress import progress
 
 SHARD_LINES = 2048
@@ -49,7 +54,8 @@ class Job:
     def lines(self, orderer: Orderer, shard: Shard, bar: Any = None) -> Iterator[str]:
         with _numbered_from(shard.start):
             bags = parse_all(shard.lines, self.notation.parse)
-            for result in orderings(bags, orderer, self.options, self.notation, bar=bar):
+            found = orderings(bags, orderer, self.options, self.notation, bar=bar)
+            for result in map(Ordering.after, found, map(self.notation.label, shard.lines)):
                 if self.jsonl:
                     yield json.dumps(result.as_dict(), ensure_ascii=False)
                 else:
@@ -77,7 +83,7 @@ def order_lines(
             _try_the_longest(lines, orderer, job)
             if (processes := _processes_for(lines, orderer, job)) == 1:
                 for shard in _shards(lines, SHARD_LINES):
-                    with _quiet(shard.start > 0):
+                    with muted(shard.start > 0):
                         yield from job.lines(orderer, shard, bar)
                 return
             answers = _on_processes(lines, choice, job, processes)
@@ -109,7 +115,10 @@ def _on_processes(lines: Sequence[str], choice: Choice, job: Job, processes: int
     from joblib.externals.loky import ProcessPoolExecutor
 
     alone = replace(job, options=replace(job.options, jobs=1))
-    pool, running = ProcessPoolExecutor(processes, initializer=_start_worker), []
+    pool, running = (
+        ProcessPoolExecutor(processes, initializer=_start_worker, initargs=[os.getpid()]),
+        [],
+    )
     try:
         for shard in _shards(lines, SHARD_LINES):
             running.append(pool.submit(_in_process, choice, alone, shard))
@@ -120,7 +129,14 @@ def _on_processes(lines: Sequence[str], choice: Choice, job: Job, processes: int
         pool.shutdown(kill_workers=True)
 
 
-def _start_worker() -> None:
+def _start_worker(parent: int) -> None:
+    def end_with_the_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=end_with_the_parent, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
     tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a killed worker would leak
 
 
@@ -145,12 +161,13 @@ def _on_cluster(lines: Sequence[str], choice: Choice, job: Job, address: str) ->
     size = min(SHARD_LINES, max(FEWEST_LINES, len(lines) // CLUSTER_SHARDS))
     with locked(name):
         shards = ((folder / f"{shard.start}.json", shard) for shard in _shards(lines, size))
-        finished = spread(address, parcel, (each for each in shards if not each[0].exists()))
+        finished = spread(address, parcel, (each for each in shards if not is_undamaged(each[0])))
         try:
             for start in range(0, len(lines), size):
-                while not (kept := folder / f"{start}.json").exists():
+                while not is_undamaged(kept := folder / f"{start}.json"):
                     path, answer = next(finished)
-                    write_lines(path, [json.dumps(answer)])
+                    with sealed(path):
+                        write_lines(path, [json.dumps(answer)])
                 yield json.loads(kept.read_bytes())
         finally:
             finished.close()
@@ -169,7 +186,3 @@ def _numbered_from(start: int) -> Iterator[None]:
         if error.line is not None and error.file is None:
             error.line += start
         raise
-
-
-def _quiet(quiet: bool) -> Any:
-    return warnings.catch_warnings(action="ignore" if quiet else None, category=WordOrderWarning)

@@ -5,7 +5,9 @@ hash, and the manifest is written last, so an earlier model is whole until the n
 """
 
 import json
+import os
 import re
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,12 +16,14 @@ from typing import Any
 
 from wordorder.errors import InputError, ModelError
 from wordorder.systems.kinds import KINDS
-from wordorder.text.files import file_digest, replacing, write_lines
+from wordorder.text.cache import locked
+from wordorder.text.files import check_output, file_digest, real_path, replacing, write_lines
 
 #: A folder has the oldest format that can hold its model, so that older releases open it too.
 FIRST_FORMAT, ROUNDED_FORMAT = 1, 2
 FORMAT = ROUNDED_FORMAT
 MANIFEST = "model.json"
+LOCKS = 1024  # which folders share, so that lock files do not pile up
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,9 @@ def check_destination(folder: Path) -> None:
     """Refuse, before any training, a place where saving would destroy something else."""
     if folder.exists() and not folder.is_dir():
         raise InputError("is a file; a model is saved as a folder", folder)
+    check_output(folder, is_folder=True)
     if (folder / MANIFEST).exists():
+        check_output(folder / MANIFEST)
         try:
             read_manifest(folder)
         except ModelError as error:
@@ -52,25 +58,39 @@ def save_model(
     version: int = FIRST_FORMAT,
 ) -> None:
     """Save a model whose data `write` puts, atomically, at the path that it is given."""
-    if not folder.exists():
-        with replacing(folder) as scratch:
-            scratch.mkdir()
-            save_model(scratch, kind, settings, counts, suffix, write, version)
-        return
+    manifest = {"format": version, **vars(Manifest(kind, "", settings, counts))}
+    # Or two trainings could each remove the data that the other's manifest names.
+    with locked(f"saving/{zlib.crc32(os.fsencode(real_path(folder))) % LOCKS}"):
+        if folder.exists():
+            _save(folder, manifest, suffix, write)
+        else:
+            with replacing(folder) as scratch:
+                scratch.mkdir()
+                _save(scratch, manifest, suffix, write)
+
+
+def _save(
+    folder: Path, manifest: dict[str, Any], suffix: str, write: Callable[[Path], None]
+) -> None:
     earlier = read_manifest(folder).file if (folder / MANIFEST).exists() else None
     unnamed = folder / f".new{suffix}"
     write(unnamed)
-    name = f"{kind}-{file_digest(unnamed)[:12]}{suffix}"
+    name = f"{manifest['kind']}-{file_digest(unnamed)[:12]}{suffix}"
     unnamed.replace(folder / name)
-    manifest = {"format": version, **vars(Manifest(kind, name, settings, counts))}
-    write_lines(folder / MANIFEST, [json.dumps(manifest, ensure_ascii=False, indent=1)])
+    write_lines(
+        folder / MANIFEST, [json.dumps(manifest | {"file": name}, ensure_ascii=False, indent=1)]
+    )
     if earlier and earlier != name:
         (folder / earlier).unlink(missing_ok=True)
 
 
+def has_its_digest(file: Path, digest: str) -> bool:
+    return file.stem.endswith(digest[:12])
+
+
 def check_digest(file: Path) -> None:
     """For data whose damage would not show when it is read."""
-    if not file.stem.endswith(file_digest(file)[:12]):
+    if not has_its_digest(file, file_digest(file)):
         raise ModelError("the weights are damaged: they do not have the hash in their name", file)
 
 
@@ -91,6 +111,7 @@ def read_manifest(folder: Path) -> Manifest:
         if (
             re.fullmatch(r"\w[\w.-]*", manifest.file)
             and isinstance(manifest.kind, str)
+            and isinstance(manifest.settings, dict)
             and all(type(count) is int and count >= 0 for count in counts)
             and (any(counts) or manifest.kind not in KINDS or KINDS[manifest.kind].is_pretrained)
         ):

@@ -37,4 +37,6 @@ def load(file: Path, manifest: Manifest, device: torch.device) -> NeuralOrderer:
     def build() -> LSTMNetwork:
         return LSTMNetwork(len(manifest.counts), Architecture(**manifest.settings["architecture"]))
 
-    return NeuralOrderer(LSTMModel(load_network(file, build, device), manifest.counts))
+    return NeuralOrderer(
+        LSTMModel(load_network(file, build, device, manifest.counts), manifest.counts)
+    )

@@ -1,7 +1,8 @@
 """Training a network into a model folder, and reading it back."""
 
 import hashlib
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,6 +20,7 @@ from wordorder.systems.saved.folder import (
     save_model,
 )
 from wordorder.text.keys import additions, parameters_of
+from wordorder.text.vocabulary import RESERVED
 from wordorder.training.loop import fit
 from wordorder.training.objective import Objective
 from wordorder.training.team import Team
@@ -60,19 +62,31 @@ def train_network(
             history[-1]["rounded"] = objective.validation_loss()
 
     def write(path: Path) -> None:
-        save_tensors(path, weights, notes)
+        save_tensors(path, weights, notes or {"words": _digest_of(counts)})
 
     if (team := Team.launched()).leads:
         version = ROUNDED_FORMAT if in_8_bits else FIRST_FORMAT
         save_model(folder, kind, parameters_of(settings), counts, ".safetensors", write, version)
-        checkpoint.unlink()
+        checkpoint.unlink(missing_ok=True)
     team.wait()
     return history
 
 
-def load_network(file: Path, build: Callable[[], Network], device: torch.device) -> Network:
+def _digest_of(words: Iterable[str]) -> str:
+    return hashlib.sha256(json.dumps(list(words)).encode()).hexdigest()[:16]
+
+
+def load_network(
+    file: Path, build: Callable[[], Network], device: torch.device, words: Iterable[str] = ()
+) -> Network:
+    """Row n of its embeddings must be the n-th of any `words`. Older files do not say which they
+    had, but all start alike."""
     check_digest(file)
-    weights, _ = load_tensors(file)
+    weights, notes = load_tensors(file)
+    if listed := tuple(words):
+        digest = _digest_of(listed)
+        if listed[: len(RESERVED)] != RESERVED or (notes or {}).get("words", digest) != digest:
+            raise ModelError("the words in model.json are not in the order of the weights", file)
     try:
         with torch.device("meta"):  # shapes only: no time or randomness spent on weights
             network = build()

@@ -3,13 +3,14 @@
 from dataclasses import asdict
 from pathlib import Path
 
+from wordorder.errors import warn
 from wordorder.lm.ngram.arpa_writing import arpa_bytes
 from wordorder.lm.ngram.kneser_ney import estimate
 from wordorder.lm.ngram.model import NGramModel
 from wordorder.lm.ngram.settings import NGramSettings
 from wordorder.systems.orderers.beam import BeamOrderer
-from wordorder.systems.saved.folder import Manifest, check_destination, save_model
-from wordorder.text.files import write_bytes
+from wordorder.systems.saved.folder import Manifest, check_destination, has_its_digest, save_model
+from wordorder.text.files import file_digest, write_bytes
 from wordorder.text.numbered import NumberedText
 from wordorder.text.settings import changed
 
@@ -28,4 +29,7 @@ def train(text: NumberedText, folder: Path, order: int) -> list[int]:
 
 
 def load(file: Path, manifest: Manifest) -> BeamOrderer:
-    return BeamOrderer(NGramModel(file, manifest.counts))
+    digest = file_digest(file)
+    if is_edited := not has_its_digest(file, digest):
+        warn(f"{file} has been changed since it was trained")
+    return BeamOrderer(NGramModel(file, manifest.counts, digest, is_edited))

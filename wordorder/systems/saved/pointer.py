@@ -27,4 +27,6 @@ def load(file: Path, manifest: Manifest, device: torch.device) -> NeuralOrderer:
     def build() -> PointerNetwork:
         return PointerNetwork(len(manifest.counts), PointerSettings(**manifest.settings))
 
-    return NeuralOrderer(PointerModel(load_network(file, build, device), manifest.counts))
+    return NeuralOrderer(
+        PointerModel(load_network(file, build, device, manifest.counts), manifest.counts)
+    )

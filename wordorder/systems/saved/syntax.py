@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import warnings
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -12,7 +11,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from wordorder.corpora.treebanks.trees import Tree, projective
-from wordorder.errors import InputError, ModelError, WordOrderWarning
+from wordorder.errors import InputError, ModelError, muted
 from wordorder.lm.ngram.trie import Trie
 from wordorder.metrics.bleu import bleu_of
 from wordorder.syntax.beam import bytes_needed
@@ -96,7 +95,7 @@ def train(
 
 
 def _bleu_on(sentences: Sequence[Bag], linearizer: Linearizer) -> float:
-    with warnings.catch_warnings(action="ignore", category=WordOrderWarning):
+    with muted():
         found = order_bags(SyntaxOrderer(linearizer), sentences, Options(linearizer.settings.beam))
         outputs = [
             in_order(s, best.indices) for s, (best, *_) in zip(sentences, found, strict=True)
@@ -111,8 +110,11 @@ def load(file: Path, manifest: Manifest) -> SyntaxOrderer:
             names, notes = data.keys(), json.loads(data.metadata()["notes"])
             arrays = {name: data.get_tensor(name) for name in names}
         settings, lm = SyntaxSettings(**manifest.settings), None
+        if not all(isinstance(value, int) for value in vars(settings).values()):
+            raise TypeError
+        words = dict(sorted(manifest.counts.items()))  # as in training, whatever edited the file
         if settings.lm:
             lm = FeatureLM(notes["lm_words"], Trie._make(map(arrays.__getitem__, Trie._fields)))
-        return SyntaxOrderer(Linearizer(settings, manifest.counts, notes["tagged"], arrays, lm))
+        return SyntaxOrderer(Linearizer(settings, words, notes["tagged"], arrays, lm))
     except (SafetensorError, KeyError, TypeError, ValueError):
         raise ModelError("the weights do not fit the settings in model.json", file) from None
