@@ -43,11 +43,12 @@ def test_a_stray_byte_is_pointed_out_and_a_stray_mark_ignored(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore::wordorder.WordOrderWarning")
-def test_a_no_break_space_holds_a_token_together(tmp_path):
-    assert sorted(wordorder.shuffle("10\xa0000 km \xa0far\xa0")) == ["10\xa0000", "far", "km"]
-    model = wordorder.train_ngram(["New\xa0York sleeps"] * 5, tmp_path, order=2)
-    assert wordorder.order("sleeps New\xa0York", model).items == ["New\xa0York", "sleeps"]
-    assert "New\xa0York" in wordorder.load_model(model).model.ids
+def test_a_no_break_space_holds_only_a_number_together(tmp_path):
+    found = wordorder.shuffle("10\xa0000\xa0km, pasted\xa0in 1990\xa02")
+    assert sorted(found) == ["10\xa0000", "1990", "2", "in", "km,", "pasted"]
+    model = wordorder.train_ngram(["tập\u2007luyện đi"] * 5, tmp_path, order=2)
+    assert wordorder.order("đi tập\u2007luyện", model).items == ["tập\u2007luyện", "đi"]
+    assert "tập\u2007luyện" in wordorder.load_model(model).model.ids
 
 
 def conllu(sentences):
@@ -78,7 +79,9 @@ def test_a_clone_of_a_treebank_is_read_without_its_sources(cli, tmp_path):
     }
     outcome, sizes = written(cli, tmp_path, files | {"not-to-release/all.conllu": numbered(32)})
     assert (outcome.err, sizes) == ("", [20, 5, 7])
-    assert all("tập\xa0luyện" in line for line in read_lines(tmp_path / "out/test.words.shuffled"))
+    assert all(
+        "tập\u2007luyện" in line for line in read_lines(tmp_path / "out/test.words.shuffled")
+    )
     outcome, _ = written(cli, tmp_path, {"all.conllu": numbered(23, 32)})
     assert "7 of the 7 test sentences" in outcome.err
 

@@ -2,7 +2,6 @@
 
 import importlib
 import json
-import re
 import subprocess
 
 import numpy as np
@@ -112,9 +111,8 @@ def test_vectors_train_and_are_tested(method):
 def test_the_gpu_check_covers_every_gpu_test_and_reports_failure(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
     check = importlib.import_module("gpu_check")
-    marked = (
-        f for f in (ROOT / "tests").glob("*/*.py") if re.search(r"@needs_gp[u]", f.read_text())
-    )
+    files = (ROOT / "tests").glob("*/*.py")
+    marked = (file for file in files if "\n@needs_gpu" in file.read_text())
     assert {f"{file.parent.name}/{file.stem}" for file in marked} == {*check.TESTS}
     assert check.run(["-c", "import time; time.sleep(60)"], 0.5)["outcome"] == "out of time"
 

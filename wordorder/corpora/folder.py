@@ -15,7 +15,7 @@ from wordorder.corpora.treebanks.conll import (
 )
 from wordorder.corpora.treebanks.trees import over_words
 from wordorder.errors import DataError, warn
-from wordorder.text.bags import NO_BREAK, OPEN, Item, read_bags
+from wordorder.text.bags import JOINER, OPEN, Item, read_bags
 from wordorder.text.files import FilePath
 
 SPLIT_WORDS = {"train": "train|training", "valid": "valid|validation|val|dev", "test": "test"}
@@ -59,7 +59,7 @@ def _whole_words(file: Path) -> list[list[Word]]:
     """A form with spaces stays one token in the benchmark's files."""
 
     def whole(word: Word) -> Word:
-        return word if word.item[0] == OPEN else word._replace(item=(NO_BREAK[0].join(word.item),))
+        return word if word.item[0] == OPEN else word._replace(item=(JOINER.join(word.item),))
 
     return [list(map(whole, words)) for words in read_sentences(file)]
 

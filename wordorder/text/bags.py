@@ -12,8 +12,10 @@ OPEN, CLOSE = "<sonp>", "<eonp>"
 MARKERS = frozenset({OPEN, CLOSE})
 #: Checked before a line is split, as its items take twenty times its memory.
 MAX_CHARACTERS = 1_000_000
-NO_BREAK = "\xa0\u2007\u202f"
-TOKEN = re.compile(rf"\S+(?:[{NO_BREAK}]\S+)*")
+#: Holds together a treebank's word that has spaces in it. Pasted text is full of no-break spaces,
+#: so those hold together only a number, such as a French 10 000.
+JOINER = "\N{FIGURE SPACE}"
+TOKEN = re.compile(rf"\S+(?:(?:{JOINER}|(?<=\d)[\xa0\u202f](?=\d\d\d(?!\d)))\S+)*")
 CONLL_ROW = re.compile(r"\d+\t([^\t]+\t){5}\d+\t[^\t]+\t[^\t]+\t[^\t]+")
 
 #: The tokens of one item, markers included: ``("<sonp>", "the", "dog", "<eonp>")``.
@@ -25,7 +27,6 @@ Reader = Callable[[Sentence], list[Item]]
 
 
 def split_tokens(text: str) -> list[str]:
-    """At white space. A no-break space, as in a French 10 000, is part of its token."""
     return text.split() if text.isascii() else TOKEN.findall(text)
 
 

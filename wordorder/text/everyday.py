@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from wordorder.errors import InputError
 from wordorder.text.bags import (
     MARKERS,
-    NO_BREAK,
     OPEN,
     Bag,
     Item,
@@ -151,7 +150,7 @@ def _parts(word: str, quotes: _Quotes) -> list[Item]:
             quotes.single = False
         after.append("''" if mark[0] == '"' else mark[0])
         cut = mark.end()
-    inside = word[start : len(word) - cut].strip(NO_BREAK)
+    inside = word[start : len(word) - cut].strip()
     clitic = CLITIC.search(inside)
     tokens = (inside[: clitic.start()], clitic[0]) if clitic else (inside,)
     if inside in MARKERS:
