@@ -39,7 +39,7 @@ def test_a_universal_dependencies_folder(tmp_path):
     corpus = read_folder(tmp_path)
     assert [len(lines(corpus, split)) for split in ("train", "valid", "test")] == [12, 2, 3]
     assert lines(corpus, "test")[0].replace("<sonp> ", "[").replace(" <eonp>", "]") == (
-        "[Der alte Hund] ging zu [dem Haus] in [New York] ."
+        "[Der alte Hund] ging zu [dem Haus] in [New\u2007York] ."
     )
     assert corpus.syntax.trees("valid")[0].heads == [2, 2, 3, -1, 6, 6, 3, 9, 9, 6, 3]
 

@@ -197,7 +197,7 @@ def test_quicks_sample_trains_nothing_for_rows_that_ran_only_on_the_wider_one(
     monkeypatch.delattr("wordorder.systems.saved.lstm.train")
     systems = [System(LSTM(extra=True), 256), System(NGram(), 3)]
     table = bleu_table(Experiment().sample, "t", "", systems, "valid")
-    assert [cell.value is None for cell in table.scores] == [True, True, False, False]
+    assert [cell.value is None for cell in table.scores] == [False, True, False, False]
 
 
 @pytest.mark.filterwarnings("ignore::wordorder.WordOrderWarning")

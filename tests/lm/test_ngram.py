@@ -225,7 +225,7 @@ def test_arpa_is_parsed_once_and_again_when_it_or_its_cache_changes(tmp_path, mo
     with monkeypatch.context() as patch:
         patch.delattr("wordorder.lm.ngram.model.read_arpa")
         assert wordorder.score("a b", path) == first
-    newest = max((cache_folder() / "tries").iterdir(), key=lambda folder: folder.stat().st_mtime)
+    newest = max((cache_folder() / "tries").glob("v*"), key=lambda folder: folder.stat().st_mtime)
     (newest / "word.npy").write_bytes(b"")
     assert wordorder.score("a b", path) == first
     path.write_text(ARPA.replace("-0.3", "-0.5"))

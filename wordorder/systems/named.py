@@ -105,4 +105,4 @@ def _build(name: str, named: Named, folder: Path) -> None:
     else:
         extra = ExtraText(OPEN_WSJ).tokens("words") if named.extra_text else []
         trees = Parsing(OPEN_WSJ).training_trees(named.task)
-        syntax.train(trees, folder, SyntaxSettings(**named.settings), extra)
+        syntax.train(trees, folder, SyntaxSettings(**named.settings), extra, valid=[])

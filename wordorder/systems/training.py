@@ -193,6 +193,8 @@ def train_syntax(
     from wordorder.systems.saved import syntax
 
     read = read_trees([trees] if isinstance(trees, str | os.PathLike) else trees)
+    if not read:
+        raise InputError("there are no files of trees to learn from")
     extra = [] if lm_text is None else lines_of(lm_text)
     words = [[token for token in split_tokens(line) if token not in MARKERS] for line in extra]
     held_out = [] if valid is None else parse_all(lines_of(valid))

@@ -31,8 +31,6 @@ class Word(NamedTuple):
 
 def read_trees(paths: Sequence[FilePath]) -> list[Tree]:
     """The trees of these files, and of the treebank files in these folders."""
-    if not paths:
-        raise InputError("there are no files of trees to learn from")
     return trees_of([s for path in paths for file in _files(path) for s in read_sentences(file)])
 
 

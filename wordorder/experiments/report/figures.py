@@ -31,7 +31,9 @@ LOOKS = {
     "SmolLM2": ("#44AA99", "X"),
     "BART": ("#882255", "*"),
     "SGNS": ("#999933", "<"),
-    # These are never drawn beside the orderers, and so can share their colours.
+}
+#: These are never drawn beside the orderers, and so can share their colours.
+VECTOR_LOOKS = {
     "GloVe": ("#000000", "D"),
     "SSG": ("#0072B2", "o"),
     "CWindow": ("#56B4E9", "p"),
@@ -47,7 +49,7 @@ Point = Mapping[str, Any]
 
 def look(name: str) -> dict[str, Any]:
     """matplotlib's arguments for a system's line."""
-    colour, marker = LOOKS.get(name, (GREY, "."))
+    colour, marker = (VECTOR_LOOKS | LOOKS).get(name, (GREY, "."))
     return {"color": colour, "marker": marker, "ms": 7 if marker == "*" else 4.5}
 
 
