@@ -41,7 +41,7 @@ def test_a_universal_dependencies_folder(tmp_path):
     assert lines(corpus, "test")[0].replace("<sonp> ", "[").replace(" <eonp>", "]") == (
         "[Der alte Hund] ging zu [dem Haus] in [New\u2007York] ."
     )
-    assert corpus.syntax.trees("valid")[0].heads == [2, 2, 3, -1, 6, 6, 3, 9, 9, 6, 3]
+    assert corpus.syntax.trees("valid")[0].heads == [2, 2, 3, -1, 6, 6, 3, 8, 6, 3]
 
 
 def test_plain_text_is_split_by_name_or_else_from_its_end(tmp_path):
