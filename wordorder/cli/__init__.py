@@ -1,6 +1,7 @@
 """The ``wordorder`` command: argument parsing and messages."""
 
 import errno
+import gc
 import logging
 import os
 import sys
@@ -19,6 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:  # this process is the command
         replace_closed_streams()
         stop_on_signals()
+        gc.set_threshold(50_000)  # importing makes many objects, and no garbage
     arguments = parser().parse_args(argv)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("wordorder").setLevel(logging.INFO)

@@ -7,8 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tabulate import tabulate
-
 from wordorder.corpora.open_wsj import OPEN_WSJ
 from wordorder.errors import ModelError
 from wordorder.syntax.settings import SyntaxSettings
@@ -54,6 +52,8 @@ def named_models() -> dict[str, Named]:
 
 
 def listing(models: Mapping[str, Named], form: str = "simple") -> str:
+    from tabulate import tabulate
+
     def row(name: str, named: Named) -> list[str]:
         task = {"words": "words", "bnps": "marked phrases"}[named.task]
         needs = ["PyTorch"] * KINDS[named.kind].is_network

@@ -32,6 +32,14 @@ class Evidence(NamedTuple):
     low: float | None = None
     high: float | None = None
     paper: float | None = None
+    spread: float | None = None
+
+
+class Basis(NamedTuple):
+    """What a comparison was measured on, and any standard deviation of seeds that it borrowed."""
+
+    data: str
+    spread: float | None = None
 
 
 class Claim(NamedTuple):
@@ -85,13 +93,18 @@ def verdict_of(gap: Estimate, margin: float = 0) -> str:
 
 
 def above_zero(
-    what: str, data: str, gap: Estimate | None, paper: float | None = None, metric: str = "bleu"
+    what: str,
+    basis: str | Basis,
+    gap: Estimate | None,
+    paper: float | None = None,
+    metric: str = "bleu",
 ) -> Evidence:
     unit = metric.upper() if metric in ("bleu", "uas") else "points"
     if gap is None:
         return not_run(what, unit, paper)
+    data, spread = Basis(basis) if isinstance(basis, str) else basis
     verdict = verdict_of(gap, MARGINS[metric])
-    return Evidence(what, data, verdict, unit, gap.value, gap.low, gap.high, paper)
+    return Evidence(what, data, verdict, unit, gap.value, gap.low, gap.high, paper, spread)
 
 
 def as_good(what: str, data: str, gap: Estimate) -> Evidence:

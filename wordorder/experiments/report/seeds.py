@@ -6,6 +6,7 @@ from math import sqrt
 
 import numpy as np
 
+from wordorder.experiments.report.claims import Basis
 from wordorder.experiments.runs.experiment import Experiment
 from wordorder.experiments.runs.models import LSTM
 from wordorder.experiments.runs.systems import System
@@ -64,22 +65,20 @@ class Measure:
         )
         return contrast(self.metric, [a], [b])
 
-    def describe(self, first: System, second: System, split: str) -> str:
+    def describe(self, first: System, second: System, split: str) -> Basis:
         """What the `lead` was measured on, and how it allows for training."""
         data = self.experiment.describe(split)
         networks = [system for system in (first, second) if system.model.neural]
         if not (networks and all(map(self.experiment.runs, (first, second)))):
-            return data
+            return Basis(data)
         if first.model == second.model:
-            return f"{data}, with one seed of the network"
+            return Basis(f"{data}, with one seed of the network")
         counts = {len(seeds_of(self.experiment, system)) for system in networks}
         if max(counts) > 1:
             data += f", with the mean of {max(counts)} seeds for LSTM-64"
-        if min(counts) == 1:
-            kind = "small LSTMs" if self.yardstick == small_lstms(self.experiment) else "LSTM-64"
-            variance, seeds = self.spread
-            data += (
-                "; a network with one seed is given the standard deviation of "
-                f"{seeds} seeds of {kind}, which is {sqrt(variance):.2f}"
-            )
-        return data
+        if min(counts) > 1:
+            return Basis(data)
+        kind = "small LSTMs" if self.yardstick == small_lstms(self.experiment) else "LSTM-64"
+        variance, seeds = self.spread
+        data += f"; a network with one seed is given the spread of {seeds} seeds of {kind}"
+        return Basis(data, sqrt(variance))

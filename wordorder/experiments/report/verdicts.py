@@ -141,11 +141,13 @@ def evidence_table(claims: Sequence[Claim]) -> Listing:
     sources = list(dict.fromkeys(e.data for *_, e in every))
     notes = " ".join(f"({n}) {text.removesuffix('.')}." for n, text in enumerate(sources, 1))
     return Listing(
-        f"Every comparison. The last column says what it was measured on: {notes}",
-        ["", "Reading", "Comparison", "Paper", "Ours", "Verdict", "Data"],
+        "Every comparison. Spread is the standard deviation between seeds, where one is borrowed. "
+        f"The last column says what it was measured on: {notes}",
+        ["", "Reading", "Comparison", "Paper", "Ours", "Spread", "Verdict", "Data"],
         [
             [
                 *(claim, _sentence(reading), e.what, _number(e.paper, e.unit), _ours(e)),
+                "" if e.spread is None else f"{e.spread:.2f}",
                 *(e.verdict, str(1 + sources.index(e.data))),
             ]
             for claim, reading, e in every
