@@ -14,11 +14,12 @@ import numpy as np
 from wordorder.errors import InputError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-#: For each type: what to call it, what will do for it, and how to make that into it.
+#: For each type: what to call it, what will do for it, and how to make that into it. A whole
+#: number stays one, as the names of checkpoints depend on how settings print.
 TYPES: dict[Any, tuple[str, Any, Callable[[Any], Any]]] = {
     bool: ("True or False", (Integral, np.bool_, NoneType), bool),
     int: ("a whole number", Integral, int),
-    float: ("a number", Real, float),
+    float: ("a number", Real, lambda x: x if type(x) is int else float(x)),
     str: ("text", str, str),
     os.PathLike: ("a path", os.PathLike, Path),
     Mapping: ("a dictionary", Mapping, dict),

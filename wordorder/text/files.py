@@ -30,6 +30,7 @@ LINE = re.compile(r"(?!\Z)([^\r\n]*)(?:\r\n?|\n|\Z)")
 BYTE_ORDER_MARK = "\ufeff"  # which `cat` leaves in mid-file
 #: The shell opened these, perhaps onto the end of a file, so they are never replaced.
 OPEN_ALREADY = re.compile(r"/dev/std(out|err)|/(dev|proc/\w+)/fd/\d+")
+DESCRIBES_A_MODEL = re.compile(r"(model|config|tokenizer|vocab).*\.json|merges\.txt")
 #: The scratch files and folders of this process, for when it has to end at once.
 UNFINISHED: set[Path] = set()
 
@@ -146,7 +147,7 @@ def check_output(path: FilePath, inputs: Iterable[FilePath] = (), is_folder: boo
 
 
 def _is_a_models(file: Path) -> bool:
-    return file.suffix in (".json", ".arpa", ".safetensors") or file.name == "merges.txt"
+    return file.suffix in (".arpa", ".safetensors") or bool(DESCRIBES_A_MODEL.fullmatch(file.name))
 
 
 def _is_stream(path: FilePath) -> bool:
