@@ -4,6 +4,7 @@ import inspect
 import os
 from contextlib import suppress
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import pytest
@@ -84,6 +85,16 @@ def test_any_argument_works_or_is_our_error(name, data):
     if not (argument in MUST_STAY and (is_default or argument == "base")):
         with suppress(wordorder.WordOrderError):
             function(**CALLS[name] | {argument: value})
+
+
+@pytest.mark.parametrize("huge", [10**30, 10**400], ids=["long", "beyond a float"])
+def test_a_huge_whole_number_in_place_of_a_fraction(huge):
+    for name, call in CALLS.items():
+        function = getattr(wordorder, name)
+        for argument, about in inspect.signature(function).parameters.items():
+            if float in (about.annotation, *get_args(about.annotation)):
+                with suppress(wordorder.WordOrderError):
+                    function(**call | {argument: huge})
 
 
 def test_numpys_numbers_generators_and_the_home_folder_simply_work(tmp_path):

@@ -4,6 +4,7 @@ import inspect
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
+from math import inf
 from numbers import Integral, Real
 from pathlib import Path
 from types import NoneType, UnionType
@@ -14,12 +15,24 @@ import numpy as np
 from wordorder.errors import InputError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-#: For each type: what to call it, what will do for it, and how to make that into it. A whole
-#: number stays one, as the names of checkpoints depend on how settings print.
+
+
+def _number(x: Any) -> float:
+    """A whole number stays one, as the names of checkpoints depend on how settings print. One
+    that is too long for NumPy and PyTorch does not."""
+    if type(x) is int and abs(x) < 2**31:
+        return x
+    try:
+        return float(x)
+    except OverflowError:
+        return inf if x > 0 else -inf
+
+
+#: For each type: what to call it, what will do for it, and how to make that into it.
 TYPES: dict[Any, tuple[str, Any, Callable[[Any], Any]]] = {
     bool: ("True or False", (Integral, np.bool_, NoneType), bool),
     int: ("a whole number", Integral, int),
-    float: ("a number", Real, lambda x: x if type(x) is int else float(x)),
+    float: ("a number", Real, _number),
     str: ("text", str, str),
     os.PathLike: ("a path", os.PathLike, Path),
     Mapping: ("a dictionary", Mapping, dict),
