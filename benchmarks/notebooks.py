@@ -20,7 +20,7 @@ def run(data: Path) -> Findings:
     if sys.platform != "linux":  # as Binder is
         return
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-    for name in PACKAGES:
+    for name in (name for name, package in PACKAGES.items() if not package.is_large):
         read_package(name)
     os.environ["NLTK_DATA"] = str(cache_folder() / "nltk_data")
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])

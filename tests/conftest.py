@@ -49,11 +49,12 @@ def raw_data(own_cache):
     """NLTK's corpora, fetched once into the user's cache and copied into the tests' own."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WORDORDER_CACHE", str(USER_CACHE))
-        for name in PACKAGES:
-            read_package(name)
-    return Path(
-        shutil.copytree(USER_CACHE / "nltk_data/corpora", cache_folder() / "nltk_data/corpora")
-    )
+        for name, package in PACKAGES.items():
+            if not package.is_large:
+                read_package(name)
+    large = shutil.ignore_patterns(*(f"{p.name}.zip" for p in PACKAGES.values() if p.is_large))
+    theirs, ours = (cache / "nltk_data/corpora" for cache in (USER_CACHE, cache_folder()))
+    return Path(shutil.copytree(theirs, ours, ignore=large))
 
 
 @pytest.fixture(scope="session")
@@ -128,6 +129,19 @@ def toy(toy_folder):
 def toy_with_markers(tmp_path_factory):
     sentences = toy_sentences(300, markers=True)
     return wordorder.load_model(train_quietly(sentences, tmp_path_factory.mktemp("marked")))
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    from tiny_transformers import save_encoder
+
+    return save_encoder("bert", tmp_path_factory.mktemp("encoder"))
+
+
+@pytest.fixture(scope="session")
+def bert_folder(tiny_encoder, tmp_path_factory):
+    text, options = toy_sentences(300, markers=True), {"learning_rate": 0.01, "rounded": True}
+    return wordorder.train_bert(text, tmp_path_factory.mktemp("bert"), base=tiny_encoder, **options)
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """Random transformers with a tokenizer of their own, saved as the Hugging Face Hub holds them."""
 
+import string
+
 import torch
 import transformers
 from conftest import toy_sentences
@@ -58,4 +60,27 @@ def save(kind, folder):
     auto = transformers.AutoModel if kind == "bart" else transformers.AutoModelForCausalLM
     config = transformers.AutoConfig.for_model(kind, **KINDS[kind])
     auto.from_config(config).save_pretrained(folder)
+    return folder
+
+
+ENCODER = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2} | WIDE
+ENCODERS = {
+    "bert": ENCODER | {"intermediate_size": 32},
+    "roberta": ENCODER | {"intermediate_size": 32},
+    "distilbert": ENCODER | {"hidden_dim": 32},
+    "mpnet": ENCODER | {"intermediate_size": 32},  # whose attention knows distances
+}
+
+
+def save_encoder(kind, folder):
+    """With WordPiece, as the shipped model has."""
+    letters = [*string.ascii_lowercase, *string.digits]
+    words = ["the", "dog", "cat", "ate", "saw", "big", "old", "john", "name", "##ish", "##day"]
+    special = ["[CLS]", "[PAD]", "[SEP]", "[UNK]", "[MASK]"]
+    pieces = [*special, *string.punctuation, *letters, *(f"##{c}" for c in letters), *words]
+    vocabulary = {piece: number for number, piece in enumerate(pieces)}
+    transformers.BertTokenizer(vocab=vocabulary).save_pretrained(folder)
+    torch.manual_seed(0)
+    config = transformers.AutoConfig.for_model(kind, vocab_size=len(pieces), **ENCODERS[kind])
+    transformers.AutoModel.from_config(config).save_pretrained(folder)
     return folder

@@ -31,6 +31,7 @@ from .systems.orderers.protocol import (
 from .systems.ordering import Ordering as Ordering
 from .systems.placeholders import restore as restore
 from .systems.training import (
+    train_bert as train_bert,
     train_lstm as train_lstm,
     train_ngram as train_ngram,
     train_pointer as train_pointer,

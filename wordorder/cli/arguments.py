@@ -34,6 +34,8 @@ def parser() -> ArgumentParser:
     add("--rerank", metavar="MODEL", help="a second model, to score the last beam")
     add("--rerank-weight", type=float, metavar="W", help="of its log-probability (1)")
     add("--n-best", type=int, default=1, metavar="N", help="orders, between tabs (%(default)s)")
+    likely = "print every order that is at least this probable, from a model that sees the bag"
+    add("--min-probability", type=float, metavar="P", help=likely)
     add("--jsonl", action="store_true", help="write JSON lines, with indices, scores and heads")
     add("--jobs", type=int, metavar="N", help="cores to use (all)")
     _add_scheduler(order)
@@ -77,7 +79,7 @@ def _add_marking(group: Any) -> None:
     _add_output(restore)
     add_seed(restore, "that deals out the words")
 
-    does = "compare systems' outputs: BLEU, paired tests, lengths, distortion"
+    does = "compare systems' outputs: BLEU, paired tests, exact match, lengths, distortion"
     compare = add_command(group, "compare", commands.compare, does)
     compare.add_argument("reference", metavar="REFERENCE", help="the true sentences")
     compare.add_argument(

@@ -1,14 +1,17 @@
 """What each command does. Imports wait until a command runs, to keep start-up quick."""
 
 import json
+import logging
 from argparse import Namespace
 from collections.abc import Iterable
 from dataclasses import fields
+from itertools import chain
+from typing import Any
 
 import wordorder
 from wordorder.cli.flags import as_keywords
 from wordorder.errors import InputError, located
-from wordorder.text.bags import Item, parse_all, read_bags, without_spare_blanks
+from wordorder.text.bags import Item, parse_all, read_bags, without_spare_blanks, words_of
 from wordorder.text.everyday import Notation
 from wordorder.text.files import check_output, display_name, read_lines, write_lines
 
@@ -24,8 +27,20 @@ def order(arguments: Namespace) -> None:
     choice = Choice(models, arguments.rerank, arguments.rerank_weight, arguments.device)
     check_output(arguments.output, _paths(choice.names))
     with located(display_name(arguments.file), lines_only=True):
-        ordered = order_lines(read_lines(arguments.file), choice, job, arguments.scheduler)
-        write_lines(arguments.output, ordered)
+        lines = read_lines(arguments.file)
+        write_lines(arguments.output, order_lines(lines, choice, job, arguments.scheduler))
+    if not (choice.names or arguments.scheduler):
+        _hint_at_english(map(job.notation.parse, lines))
+
+
+def _hint_at_english(bags: Iterable[list[Item]]) -> None:
+    from wordorder.systems.named import named_models
+
+    default: Any = wordorder.load_model()
+    unknown = filter(default.model.vocabulary.is_unknown, chain.from_iterable(map(words_of, bags)))
+    if "english" in named_models() and (word := next(unknown, None)):
+        hint = "wordorder: hint: this model does not know %r; for everyday English, add -m english"
+        logging.getLogger(__name__).info(hint, word)
 
 
 def shuffle(arguments: Namespace) -> None:

@@ -18,8 +18,11 @@ def fiction(kind: str = "gold") -> list[list[Item]]:
     """Evenly spaced sentences as bags of loose words, either ``gold`` or ``shuffled``."""
     if kind == "shuffled":
         return shuffle_all(fiction(), SHUFFLE_SEED)
+    return evenly_spaced([s for s in all_fiction() if len(s) in LENGTHS], SENTENCES)
+
+
+def all_fiction() -> list[list[Item]]:
     files = sorted(read_package("brown").items())
     texts = (text.decode() for name, text in files if name.rpartition("/")[2].startswith(GENRES))
     lines = [line for text in texts for line in READERS["brown"](text) if line]
-    sentences = (tokenize(with_quotes_attached(line)) for line in lines)
-    return evenly_spaced([list(zip(s)) for s in sentences if len(s) in LENGTHS], SENTENCES)
+    return [list(zip(tokenize(with_quotes_attached(line)))) for line in lines]

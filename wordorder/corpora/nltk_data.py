@@ -32,6 +32,7 @@ class Package:
     name: str
     pattern: str
     digest: str
+    is_large: bool = False  # and so kept only once it is asked for
 
 
 PACKAGES = {
@@ -89,6 +90,26 @@ PACKAGES = {
             "ch/*/*-ch-[dt][er][va]*.conll",
             "0aabff37ea27d1d64520021fb66e935092d157b243fb689428be23a6e0c07272",
         ),
+        Package("qc", "t*.txt", "00d78ce289ce30e2906500c39d6280ba35163094af27178f857d4fdd7c7482d8"),
+        Package(
+            "switchboard",
+            "transcript",
+            "e497cfa6972398476b59bf7a4919fd1d400066238139edbb28a603458ea1bd7b",
+        ),
+        Package(
+            "webtext",
+            "[gop]*.txt",
+            "0a985b044c4ec030914309d767780fa77bbe8bfb79a1df45f2399c30f9f767c4",
+        ),
+        Package(
+            "wordnet", "data.*", "ef83da0ab75123f97b9c395013b2da4983eff0f8b8526b66d18976f4ddb3d993"
+        ),
+        Package(
+            "framenet_v17",
+            "lu/lu*.xml",
+            "90c00edb14939cd1a0485cfa21c20e6d66440bbdc2f89f6713693fe98957b310",
+            is_large=True,
+        ),
     )
 }
 
@@ -102,7 +123,8 @@ def read_package(name: str) -> dict[str, bytes]:
         for place in places:
             # Take every corpus that a place has: conda-forge's is too large to fetch twice.
             for package in PACKAGES.values():
-                if not _read(package, own) and (files := _read(package, place)):
+                is_wanted = package.name == name or not package.is_large
+                if is_wanted and not _read(package, own) and (files := _read(package, place)):
                     _keep(package, files, own)
             if files := _read(PACKAGES[name], own):
                 return files

@@ -23,6 +23,11 @@ class Seen:
         mostly_seen = runs and 2 * sum(run in self.runs for run in runs) >= len(runs)
         return NEAR if mostly_seen or masked in self.masked else NEW
 
+    def touches(self, sentence: Sequence[str]) -> bool:
+        """Stricter: whether it is in the text, or any of its runs is."""
+        masked = _masked(tuple(sentence))
+        return masked in self.masked or not self.runs.isdisjoint(_runs(masked))
+
 
 def _masked(words: Words) -> Words:
     return tuple("0" if re.search(r"\d", word) else word for word in words)

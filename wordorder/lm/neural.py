@@ -26,6 +26,9 @@ class NeuralModel(LanguageModel):
     has_cheap_bounds = False
     can_be_averaged = False  # not if it reads the bag, as its states then have no fixed width
     word_bytes = 0  # what it keeps for each word of a bag
+    step_bytes = 0  # and for each word of each hypothesis
+    sees_the_bag = False
+    writes_only_orders = False  # whether the probabilities of a bag's orders sum to 1
 
     @cached_property
     def state_bytes(self) -> int:

@@ -50,3 +50,12 @@ def share_in(bins: slice, totals: NDArray[np.int64]) -> NDArray[np.float64]:
 
 #: A long-range distortion, to us, is a move of half the sentence or more.
 long_range = partial(share_in, slice(DISTORTION_BINS // 2, None))
+
+
+def exact_matches(outputs: Sequence[Bag], references: Sequence[Bag]) -> NDArray[np.int64]:
+    """For each sentence that has words, whether all are in their places, and a 1."""
+    found, gold = (
+        [composed(" ".join(words_of(s))) for s in text] for text in (outputs, references)
+    )
+    pairs = list(zip(found, gold, strict=True))
+    return np.array([(a == b, 1) for a, b in pairs if b] or [(False, 1)], np.int64)

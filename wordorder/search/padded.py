@@ -53,7 +53,7 @@ def _extent(problems: Sequence[Problem]) -> tuple[int, int]:
 def bytes_needed(problems: Sequence[Problem], beam: int, model: NeuralModel) -> int:
     """Roughly, to search these together: the ring of beams, and one step's workings."""
     (phrases, ring), length = _extent(problems), max(problem.length for problem in problems)
-    kept = ring * (model.state_bytes + (28 + 4 * ring) * phrases) + 8 * length
+    kept = ring * (model.state_bytes + (28 + 4 * ring) * phrases) + (8 + model.step_bytes) * length
     each = beam * (kept + 8 * model.state_bytes + 80 * phrases) + length * model.word_bytes
     return len(problems) * each
 

@@ -7,7 +7,8 @@ from wordorder.errors import ModelError
 from wordorder.systems.arguments import checked
 from wordorder.systems.loader import AnyModel, load_model
 from wordorder.systems.orderers.beam import BeamOrderer
-from wordorder.systems.orderers.protocol import Options, Orderer, check_sizes, order_bags
+from wordorder.systems.orderers.probability import with_probabilities
+from wordorder.systems.orderers.protocol import Options, Orderer, check_sizes
 from wordorder.systems.ordering import Ordering
 from wordorder.text.bags import Bag, Sentence, in_order, parse_all
 from wordorder.text.everyday import Notation
@@ -39,6 +40,7 @@ def order_many(
     separator: str | None = None,
     item_scores: bool = False,
     device: str | None = None,
+    min_probability: float | None = None,
 ) -> list[Ordering]:
     """Order many bags at once.
 
@@ -57,8 +59,10 @@ def order_many(
     :param separator: what stands between the items of a line, as ``"/"`` does in an exercise.
     :param item_scores: also score each item of the result, if the model is a language model.
     :param device: where to put a neural model that is given as a path.
+    :param min_probability: return every order that has at least this probability, and always the
+        best. For a model that sees the bag. The beam is widened as needed.
     """
-    options = Options(beam, future, paper, n_best, seed, jobs, single_beam, exact)
+    options = Options(beam, future, paper, n_best, seed, jobs, single_beam, exact, min_probability)
     notation = Notation(tokenize, separator)
     check_sizes(bags := parse_all(lines := list(sentences), notation.parse), options)
     found = orderings(bags, load_model(model, device), options, notation, item_scores)
@@ -74,12 +78,13 @@ def orderings(
     bar: Any = None,
 ) -> Iterator[Ordering]:
     """Each bag's ordering, as soon as it is ready."""
-    for bag, found in zip(bags, order_bags(orderer, bags, options, bar), strict=True):
+    answers = with_probabilities(orderer, bags, options, bar)
+    for bag, (found, probabilities) in zip(bags, answers, strict=True):
         parts = []
         if item_scores and isinstance(orderer, BeamOrderer) and not options.single_beam:
             parts = orderer.item_scores([in_order(bag, each.indices) for each in found])
             parts = [scores[:-1] if options.paper else scores for scores in parts]
-        yield Ordering.of(bag, found, notation, parts)
+        yield Ordering.of(bag, found, notation, parts, probabilities)
 
 
 @checked

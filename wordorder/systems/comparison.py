@@ -1,4 +1,4 @@
-"""Several systems' outputs side by side: BLEU, paired tests, lengths and distortion."""
+"""Several systems' outputs side by side: BLEU, paired tests, exact match, lengths and distortion."""
 
 import csv
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,9 +9,9 @@ import numpy as np
 from tabulate import tabulate
 
 from wordorder.errors import InputError, located
-from wordorder.metrics.alignment import distortion_of, long_range
+from wordorder.metrics.alignment import distortion_of, exact_matches, long_range
 from wordorder.metrics.bleu import LENGTH_GROUPS, bleu_of
-from wordorder.metrics.intervals import Difference, Estimate, difference, estimate
+from wordorder.metrics.intervals import Difference, Estimate, difference, estimate, percentage
 from wordorder.systems.arguments import checked
 from wordorder.systems.evaluation import bleu_statistics
 from wordorder.text.bags import Bag, Sentence, parse_all, words_of
@@ -24,12 +24,14 @@ class Compared:
     gain: Difference | None
     by_length: dict[str, Estimate]
     far: Estimate | None  # over the lines that are permutations
+    exact: Estimate  # the percentage of sentences that are wholly right
 
 
 @dataclass(frozen=True)
 class Comparison:
     """It prints as a table. ``systems[name]`` has the fields ``bleu``, ``gain`` (over the first
-    system), ``by_length`` and ``far`` (the percentage of words that moved half the sentence)."""
+    system), ``by_length``, ``far`` (the percentage of words that moved half the sentence) and
+    ``exact`` (the percentage of sentences that are wholly right)."""
 
     systems: dict[str, Compared]
     lengths: dict[str, int]  # how many sentences each group has
@@ -41,6 +43,7 @@ class Comparison:
         writer.writerow(["system", "metric", "words", "sentences", "value", "low", "high", "p"])
         for name, system in self.systems.items():
             whole = {"bleu": system.bleu, "bleu_gain": system.gain, "far_percent": system.far}
+            whole["exact_percent"] = system.exact
             rows = [(metric, "all", sentences, score) for metric, score in whole.items()]
             rows += [("bleu", g, self.lengths[g], score) for g, score in system.by_length.items()]
             for *labels, score in rows:
@@ -62,11 +65,22 @@ class Comparison:
         return as_plain_html(tables)
 
     def _tables(self) -> list[list[list[str]]]:
-        overall = [["System", "BLEU (95% interval)", "Gain over the first", "p", "Moved far, %"]]
+        overall = [
+            [
+                "System",
+                "BLEU (95% interval)",
+                "Gain over the first",
+                "p",
+                "Moved far, %",
+                "Exact, %",
+            ]
+        ]
         by_length = [["BLEU by words", *self.lengths]]
         for name, s in self.systems.items():
             p = f"{s.gain.p_value:.3f}" if s.gain else ""
-            overall.append([name, _cell(s.bleu), _cell(s.gain, "+"), p, _cell(s.far)])
+            overall.append(
+                [name, _cell(s.bleu), _cell(s.gain, "+"), p, _cell(s.far), _cell(s.exact)]
+            )
             by_length.append([name, *(f"{score.value:.2f}" for score in s.by_length.values())])
         return [overall, [*by_length, ["Sentences", *map(str, self.lengths.values())]]]
 
@@ -97,6 +111,7 @@ def compare(
                 for group, chosen in groups.items()
             },
             _moved_far(found, gold, seed),
+            estimate(percentage, exact_matches(found, gold), seed),
         )
         first = statistics if first is None else first
     return Comparison(systems, {name: int(chosen.sum()) for name, chosen in groups.items()})

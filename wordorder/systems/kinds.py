@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wordorder.embeddings.settings import ORDERER
+from wordorder.lm.bert_pointer.settings import BertPointerSettings
 from wordorder.lm.lstm.settings import LSTMSettings
 from wordorder.lm.ngram.settings import NGramSettings
 from wordorder.lm.transformer.seq2seq_settings import Seq2SeqSettings
@@ -23,7 +24,8 @@ class Kind:
     train: str
     load: str
     is_network: bool = False  # it needs PyTorch, and runs on a device
-    is_pretrained: bool = False  # it needs transformers, and has a tokenizer but no vocabulary
+    is_pretrained: bool = False  # it has a tokenizer, and no vocabulary
+    needs: tuple[str, str] | None = None  # to be loaded: a further package, and its extra
 
 
 KINDS = {
@@ -54,6 +56,16 @@ KINDS = {
         "wordorder.systems.saved.seq2seq:load",
         is_network=True,
         is_pretrained=True,
+        needs=("transformers", "pretrained"),
+    ),
+    "bert": Kind(
+        "fine-tune a BERT-like encoder into a pointer network; a stopped run resumes",
+        BertPointerSettings(),
+        "wordorder.systems.training:train_bert",
+        "wordorder.systems.saved.bert:load",
+        is_network=True,
+        is_pretrained=True,
+        needs=("tokenizers", "neural"),
     ),
     "syntax": Kind(
         "train the syntactic linearizer on dependency trees; a stopped run resumes",

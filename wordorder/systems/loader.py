@@ -102,8 +102,8 @@ def _load_path(path: Path, device: str | None = None) -> Orderer:
             raise ModelError("these are word vectors, which cannot order words", path)
         if not (kind := KINDS.get(manifest.kind)):
             raise ModelError(f"this wordorder knows no model of the kind {manifest.kind!r}", path)
-        if kind.is_pretrained:
-            require("transformers", "pretrained")
+        if kind.needs:
+            require(*kind.needs)
         on_device = [choose_device(device)] if kind.is_network else []
         orderer: Orderer = resolve_name(kind.load)(file, manifest, *on_device)
         return orderer

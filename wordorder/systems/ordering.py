@@ -20,6 +20,7 @@ class Ordering:
     From a syntactic model, ``items[n]`` has the tag ``tags[n]`` and depends on
     ``items[heads[n]]``, or is the root if that head is −1. From :func:`order` with a language
     model, `item_scores` holds each item's part of the score, and then the end's if that counts.
+    From a model that sees the bag, `probability` is that of this order among the bag's orders.
     """
 
     items: list[str]
@@ -30,6 +31,7 @@ class Ordering:
     heads: Sequence[int] | None = None
     tags: Sequence[str] | None = None
     item_scores: Sequence[float] | None = field(default=None, compare=False)
+    probability: float | None = field(default=None, compare=False)
 
     @classmethod
     def of(
@@ -38,14 +40,17 @@ class Ordering:
         permutations: Sequence[Permutation],
         notation: Notation,
         item_scores: Sequence[Sequence[float]] = (),
+        probabilities: Sequence[float] = (),
     ) -> "Ordering":
-        def one(permutation: Permutation, parts: Sequence[float] | None) -> "Ordering":
+        def one(
+            permutation: Permutation, parts: Sequence[float] | None, p: float | None
+        ) -> "Ordering":
             indices, score, heads, tags = permutation
             items = in_order(bag, indices)
             printed, text = list(map(notation.item, items)), notation.sentence(items)
-            return cls(printed, list(indices), score, text, (), heads, tags, parts)
+            return cls(printed, list(indices), score, text, (), heads, tags, parts, p)
 
-        best, *others = starmap(one, zip_longest(permutations, item_scores))
+        best, *others = starmap(one, zip_longest(permutations, item_scores, probabilities))
         return replace(best, runners_up=tuple(others)) if others else best
 
     def after(self, label: str) -> "Ordering":
@@ -65,6 +70,7 @@ class Ordering:
         entries = [
             {"text": o.text, "items": o.items, "indices": o.indices, "score": o.score}
             | ({} if o.heads is None else {"heads": o.heads, "tags": o.tags})
+            | ({} if o.probability is None else {"probability": o.probability})
             for o in self.n_best
         ]
         return {**entries[0], "n_best": entries}

@@ -13,12 +13,14 @@ LEFT = 'style="text-align: left"'
 
 def as_html(ordering: Any) -> str:
     rows = "".join(
-        f"<tr><td>{rank}</td><td {LEFT}>{_order(each)}</td><td>{_number(each.score)}</td></tr>"
+        f"<tr><td>{rank}</td><td {LEFT}>{_order(each)}</td><td>{_number(each.score)}</td>"
+        f"{'' if each.probability is None else f'<td>{each.probability:.3f}</td>'}</tr>"
         for rank, each in enumerate(ordering.n_best, 1)
     )
     return as_plain_html(
         f'<p dir="auto"><b>{escape(ordering.text)}</b></p>'
-        f"<table><thead><tr><th>Rank</th><th {LEFT}>Order</th><th>Score</th></tr></thead>"
+        f"<table><thead><tr><th>Rank</th><th {LEFT}>Order</th><th>Score</th>"
+        f"{'<th>Probability</th>' * (ordering.probability is not None)}</tr></thead>"
         f"<tbody>{rows}</tbody></table>"
         f"{f'<p><small>{LEGEND}</small></p>' * bool(ordering.item_scores)}"
     )

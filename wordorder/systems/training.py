@@ -156,16 +156,49 @@ def train_seq2seq(
     `base` is a BART model's name on the Hugging Face Hub, or its folder. If the text marks its
     phrases, the one model learns to order both phrases and loose words. A stopped run resumes.
     """
-    name = None if base is None else str(base).removeprefix(PRETRAINED)
-    settings = changed(KINDS["seq2seq"].settings, base=name, **changes)
-    require("transformers", "pretrained")
-    chosen = choose_device(device)
+    settings, chosen = _fine_tuning("seq2seq", base, changes), choose_device(device)
     from wordorder.systems.saved import seq2seq
 
     training, held_out = training_and_validation(text, valid, tokenize)
     settings = settings.for_text_of(sum(len(line.split()) for line in training))
     seq2seq.train(parse_all(training), parse_all(held_out), Path(output), settings, chosen)
     return Path(output)
+
+
+@checked
+@takes(KINDS["bert"].settings)
+def train_bert(
+    text: Text,
+    output: FilePath,
+    *,
+    base: FilePath | None = None,
+    valid: Text | None = None,
+    extra_text: Text | None = None,
+    tokenize: bool = False,
+    device: str | None = None,
+    **changes: Any,
+) -> Path:
+    """Fine-tune an encoder into a pointer network like ``english``, and return its folder.
+
+    `base` is the name on the Hugging Face Hub, or the folder, of a model with the layers of BERT,
+    DistilBERT or RoBERTa. A multilingual one gives other languages. Each epoch reads all of
+    `text`, and any `extra_text` is read once in all. A stopped run resumes.
+    """
+    settings, chosen = _fine_tuning("bert", base, changes), choose_device(device)
+    from wordorder.systems.saved import bert
+
+    training, held_out = training_and_validation(text, valid, tokenize)
+    extra = [] if extra_text is None else lines_of(extra_text, tokenize)
+    settings = settings.for_text_of(sum(len(line.split()) for line in training + extra))
+    bert.train(training, extra, held_out, Path(output), settings, chosen)
+    return Path(output)
+
+
+def _fine_tuning(kind: str, base: FilePath | None, changes: dict[str, Any]) -> Any:
+    name = None if base is None else str(base).removeprefix(PRETRAINED)
+    settings = changed(KINDS[kind].settings, base=name, **changes)
+    require("transformers", "pretrained")
+    return settings
 
 
 @checked

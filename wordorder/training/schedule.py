@@ -1,13 +1,16 @@
 """How long and how fast to train."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeVar
 
 from wordorder.text.settings import (
     epochs_setting,
     rate_setting,
 )
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,11 @@ class Schedule:
             return self.rate / divisor ** max(0, epoch + 1 - held)
         done, warm_up = (epoch + share) / self.epochs, 0.05
         return self.rate * min(done / warm_up, 1) * (1 + math.cos(math.pi * done)) / 2
+
+
+def text_of_epoch(own: Sequence[T], extra: Sequence[T], epoch: int, epochs: int) -> list[T]:
+    """All of one's `own` text, and a share of the `extra`, which the first `epochs` read once."""
+    return [*own, *(extra[epoch::epochs] if epoch < epochs else ())]
 
 
 def batch_tokens_for(text_tokens: int, most: int) -> int:

@@ -20,7 +20,7 @@ class PointerModel(WordModel):
     """A state is d, its cell, the number of its bag, and a 1 for each word there that is unused.
     The bags' encodings are kept here, so states hold good only until the next `start`."""
 
-    best_future = "none"
+    best_future, sees_the_bag = "none", True
 
     def __init__(self, network: PointerNetwork, counts: Mapping[str, int]) -> None:
         super().__init__(counts, network.begin.device)

@@ -18,6 +18,7 @@ PARTS: dict[str, tuple[int, dict[str, Any]]] = {
     "lstm": (1, {}),
     "pointer": (1, {}),
     "seq2seq": (1, {}),
+    "bert": (1, {"lm.bert_pointer.puzzles:SHORT": 18}),
     "causal": (
         1,
         {
@@ -71,6 +72,7 @@ REVISIONS = {
     "openai-community/gpt2": "607a30d783dfa663caf39e06633721c8d4cfcd7e",
     "HuggingFaceTB/SmolLM2-135M": "93efa2f097d58c2a74874c7e644dbc9b0cee75a2",
     "facebook/bart-base": "aadd2ab0ae0c8268c7c9693540e9904811f36177",
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
 }
 
 

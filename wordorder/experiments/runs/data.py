@@ -8,6 +8,7 @@ from pathlib import Path
 from wordorder.corpora.corpus import SPLITS, TASKS, Corpus, evenly_spaced
 from wordorder.corpora.extra_text import ExtraText, ExtraTextSettings
 from wordorder.corpora.fiction import fiction
+from wordorder.corpora.general.everyday import everyday
 from wordorder.corpora.named import load_corpus
 from wordorder.corpora.open_wsj import OPEN_WSJ
 from wordorder.corpora.treebanks.conll import rows_of
@@ -25,6 +26,8 @@ TASK_NAMES = {"words": "Words", "bnps": "Words+BNPs"}
 SPLIT_NAMES = {"train": "training", "valid": "validation", "test": "test"}
 #: A further split, from another corpus. It has no phrases.
 FICTION = "fiction"
+#: Two more, of everyday sentences.
+EVERYDAY = {"everyday-valid": "valid", "everyday-test": "test"}
 
 
 @dataclass(frozen=True)
@@ -97,7 +100,10 @@ class Material:
 
     def sentences(self, split: str, task: str, kind: str = "gold") -> list[list[Item]]:
         """The split's sentences that this profile evaluates on."""
-        whole = fiction(kind) if split == FICTION else self.corpus.sentences(split, task, kind)
+        if split in EVERYDAY:
+            whole = everyday(EVERYDAY[split], kind)
+        else:
+            whole = fiction(kind) if split == FICTION else self.corpus.sentences(split, task, kind)
         return evenly_spaced(whole, self.profile.sentences)
 
     def describe(self, split: str) -> str:
@@ -105,6 +111,8 @@ class Material:
         used = len(self.sentences(split, "words"))
         if split == FICTION:
             return f"{used} sentences of the Brown corpus's fiction"
+        if split in EVERYDAY:
+            return f"{used} everyday {SPLIT_NAMES[EVERYDAY[split]]} sentences, written by a model"
         whole = len(self.corpus.sentences(split, "words"))
         amount = "all" if used == whole else f"a fixed sample of {used:,} of the"
         remark = " (it marks no phrases, so the two tasks are one)" * (not self.corpus.has_phrases)

@@ -7,10 +7,11 @@ from statistics import median
 from typing import Any, NamedTuple
 
 from wordorder.corpora.corpus import evenly_spaced
+from wordorder.corpora.general.everyday import everyday_digest
 from wordorder.errors import muted
 from wordorder.experiments.runs import ledger
 from wordorder.experiments.runs.constants import changes_to
-from wordorder.experiments.runs.data import FICTION, TASK_NAMES, Material
+from wordorder.experiments.runs.data import EVERYDAY, FICTION, TASK_NAMES, Material
 from wordorder.experiments.runs.models import Model
 from wordorder.experiments.runs.parts import in_parts
 from wordorder.experiments.runs.store import Result
@@ -66,6 +67,8 @@ class Decoder:
         parts = ["search"]
         parts += [part for part in (MATCHING, FICTION) if part in (step, *parameters.values())]
         parameters = {"sample": self.material.profile.sentences, **parameters, **changes_to(*parts)}
+        if split := EVERYDAY.get(parameters.get("split", "")):
+            parameters["sentences"] = everyday_digest(split)
         if model.serves_both_tasks:
             parameters["task"] = task
         return Recipe(step, version, parameters, (model.recipe(self.material, task).key,))

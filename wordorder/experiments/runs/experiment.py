@@ -12,7 +12,7 @@ from wordorder.corpora.corpus import Corpus, evenly_spaced
 from wordorder.errors import InputError
 from wordorder.experiments.runs import ledger
 from wordorder.experiments.runs.combination import Combination
-from wordorder.experiments.runs.data import FICTION, Data, Material
+from wordorder.experiments.runs.data import EVERYDAY, FICTION, Data, Material
 from wordorder.experiments.runs.decoding import Decoder
 from wordorder.experiments.runs.models import Model
 from wordorder.experiments.runs.own_systems import Own
@@ -259,7 +259,8 @@ class Experiment(Material):
         count = len(self.sentences(split, "words")) if sentences is None else sentences
         number = None if value is None else float(value)
         table += self._table_suffix
-        corpus = "brown" if split == FICTION else self.corpus.name
+        others = {FICTION: "brown"} | dict.fromkeys(EVERYDAY, "everyday")
+        corpus = others.get(split, self.corpus.name)
         score = Score(table, system, task, corpus, split, count, metric, number, *interval)
         ledger.note(score)
         return score

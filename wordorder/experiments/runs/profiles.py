@@ -6,6 +6,7 @@ from typing import Any
 
 from wordorder.corpora.english import CORPORA
 from wordorder.corpora.extra_text import TYPES
+from wordorder.corpora.general.mixture import ENGLISH_TEXT, Mixture
 from wordorder.corpora.languages import LANGUAGES
 from wordorder.embeddings.settings import (
     METHODS,
@@ -19,10 +20,17 @@ from wordorder.embeddings.settings import (
     WindowSettings,
 )
 from wordorder.errors import InputError
+from wordorder.lm.bert_pointer.settings import BertPointerSettings
 from wordorder.lm.lstm.settings import PAPER, Architecture, LSTMSettings
 from wordorder.lm.transformer.seq2seq_settings import Seq2SeqSettings
 from wordorder.syntax.settings import SyntaxSettings
 from wordorder.training.schedule import Schedule
+
+_ENGLISH = BertPointerSettings(dropout=0, rounded=True)
+_MULTILINGUAL = BertPointerSettings(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    replace(_ENGLISH.schedule, rate=2e-4),
+)
 
 
 @dataclass(frozen=True)
@@ -56,6 +64,9 @@ class Profile:
     vectors: VectorProfile
     pointer: PointerSettings = ORDERER  # the pointer network that orders the corpus
     seq2seq: Seq2SeqSettings = field(default_factory=Seq2SeqSettings)
+    english: BertPointerSettings = _ENGLISH
+    english_text: Mixture = ENGLISH_TEXT
+    multilingual: BertPointerSettings = _MULTILINGUAL
     training_sentences: int | None = None  # the first so many; None for all
     extra_sentences: int | None = None  # None for all
     chunker_passes: int = 5

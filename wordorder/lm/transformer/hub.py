@@ -12,7 +12,14 @@ from typing import Any
 import torch
 import transformers
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError, LocalEntryNotFoundError
-from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, BartConfig, BartModel
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoModelForCausalLM,
+    AutoTokenizer,
+    BartConfig,
+    BartModel,
+)
 
 from wordorder.errors import ModelError, WordOrderError
 from wordorder.lm.products import pack_layers
@@ -64,6 +71,15 @@ def bart(name: str, dropout: float) -> tuple[Any, Pieces]:
         return _weights(BartModel, name, dropout=dropout, **FOR_TRAINING), _pieces(_tokenizer(name))
 
 
+def encoder(name: str) -> tuple[Any, Pieces, int]:
+    """With the piece that starts a text."""
+    with _opening(name):
+        kind, tokenizer = _config(name).model_type, _tokenizer(name)
+        if tokenizer.cls_token_id is None:
+            raise ModelError(f"a model of the type {kind} is not an encoder like BERT", name)
+        return _weights(AutoModel, name), _pieces(tokenizer), tokenizer.cls_token_id
+
+
 def empty_bart(config: str) -> Any:
     """A network of the shape in this JSON. An implementation that it named might be fetched."""
     fields = {k: v for k, v in json.loads(config).items() if "implementation" not in k}
@@ -83,8 +99,9 @@ def _config(name: str) -> Any:
 def _weights(kind: Any, name: str, **changes: Any) -> Any:
     settings = {"dtype": torch.float32, "attn_implementation": "eager", **changes, **SAFELY}
     network, report = kind.from_pretrained(**_located(name), output_loading_info=True, **settings)
-    if report["missing_keys"]:  # which would be filled at random
-        raise ModelError(f"it has no weights for {min(report['missing_keys'])}", name)
+    # These would be filled at random. We never use BERT's pooler.
+    if missing := [key for key in report["missing_keys"] if not key.startswith("pooler.")]:
+        raise ModelError(f"it has no weights for {min(missing)}", name)
     return network
 
 

@@ -18,7 +18,7 @@ from wordorder.text.bags import Item
 class Seq2SeqModel(TransformerModel):
     """Its softmax is over all pieces. Only the search is limited to what the bag still holds."""
 
-    best_future = "none"
+    best_future, sees_the_bag = "none", True
 
     def __init__(self, network: Any, text: BagText) -> None:
         config, E = network.config, network.get_input_embeddings().weight

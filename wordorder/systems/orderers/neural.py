@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from copy import copy
+from dataclasses import replace
 
 import torch
 
@@ -10,7 +11,7 @@ from wordorder.lm.neural import NeuralModel
 from wordorder.search import batched, padded, reference
 from wordorder.search.problem import Found, Problem, Settings
 from wordorder.systems.orderers.beam import BeamOrderer, future_for, with_future
-from wordorder.systems.orderers.protocol import Options, check_memory
+from wordorder.systems.orderers.protocol import Options, Permutation, check_memory
 from wordorder.text.bags import Bag
 from wordorder.training.devices import limited_threads
 
@@ -52,3 +53,11 @@ class NeuralOrderer(BeamOrderer):
 
     def score(self, sentences: Sequence[Bag]) -> list[float]:
         return BeamOrderer(copy(self.model)).score(sentences)
+
+
+class ItemOrderer(NeuralOrderer):
+    """For a model that points at whole items, and knows which remain. A future cost would count
+    them twice, and a single beam is what it has already."""
+
+    def order(self, bags: Sequence[Bag], options: Options) -> Iterator[list[Permutation]]:
+        return super().order(bags, replace(options, future="none", single_beam=False))

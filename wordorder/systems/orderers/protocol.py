@@ -30,6 +30,7 @@ class Options:
     jobs: int | None = None
     single_beam: bool = False
     exact: bool = False
+    min_probability: float | None = None
 
     def __post_init__(self) -> None:
         check_range("the beam", self.beam, 1, MAX_BEAM)
@@ -39,6 +40,9 @@ class Options:
         if self.future not in (None, *FUTURE_COSTS):
             names = ", ".join(FUTURE_COSTS)
             raise InputError(f"the future cost must be one of {names}, not {self.future!r}")
+        if self.min_probability is not None and not 1 / MAX_BEAM <= self.min_probability <= 1:
+            limits = f"from {1 / MAX_BEAM:f} to 1"
+            raise InputError(f"the least probability must be {limits}, not {self.min_probability}")
         if self.exact and (self.n_best > 1 or self.single_beam):
             raise InputError("exact search gives one order, with no n-best list or single beam")
 

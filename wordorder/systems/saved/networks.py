@@ -10,6 +10,7 @@ import torch
 
 from wordorder.embeddings.settings import PointerSettings
 from wordorder.errors import ModelError
+from wordorder.lm.bert_pointer.settings import BertPointerSettings
 from wordorder.lm.lstm.settings import LSTMSettings
 from wordorder.lm.transformer.seq2seq_settings import Seq2SeqSettings
 from wordorder.systems.saved.folder import (
@@ -39,7 +40,7 @@ Network = TypeVar("Network", bound=torch.nn.Module)
 def train_network(
     build: Callable[[], Objective],
     kind: str,
-    settings: LSTMSettings | PointerSettings | Seq2SeqSettings,
+    settings: LSTMSettings | PointerSettings | Seq2SeqSettings | BertPointerSettings,
     counts: dict[str, int],
     text_digest: str,
     folder: Path,

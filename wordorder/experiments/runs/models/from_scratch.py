@@ -1,15 +1,14 @@
-"""The models that the book trains: a recipe for each, and how to follow it."""
+"""The models that learn all they know from the book's own text."""
 
-from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, ClassVar
+from typing import Any
 
 from wordorder.corpora.treebanks.trees import as_chain
 from wordorder.embeddings.text import BlockText
-from wordorder.experiments.runs.constants import REVISIONS, changes_to
 from wordorder.experiments.runs.data import Material
+from wordorder.experiments.runs.models.model import Model, at
 from wordorder.lm.lstm.settings import LSTMSettings
 from wordorder.syntax.settings import SyntaxSettings
 from wordorder.systems.kinds import KINDS
@@ -17,55 +16,6 @@ from wordorder.systems.saved import ngram, syntax
 from wordorder.text.bags import tokens_of
 from wordorder.text.keys import Recipe, if_changed, parameters_of
 from wordorder.training.devices import choose_device
-
-
-class Model(ABC):
-    neural: ClassVar[bool] = False
-    has_future_cost: ClassVar[bool] = True
-    serves_both_tasks: ClassVar[bool] = False
-    is_quick: ClassVar[bool] = False  # whether it trains in seconds
-    #: Sentences times beam in one part of a decoding: some minutes on a CPU.
-    part: ClassVar[int] = 2**14
-    code: ClassVar[tuple[str, ...]] = ()  # the parts, in `constants`, that decide its results
-
-    @property
-    def address(self) -> str | None:
-        """What to load, for a model that we do not train."""
-        return None
-
-    @property
-    def members(self) -> tuple["Model", ...]:
-        """The trained models whose average this one is, if it is not trained itself."""
-        return ()
-
-    @abstractmethod
-    def name(self, beam: int | None = None) -> str:
-        """The paper's name for the model, or for its system at a beam: ``NGram-64``."""
-
-    @abstractmethod
-    def recipe(self, experiment: Material, task: str) -> Recipe: ...
-
-    def train(self, experiment: Material, task: str, folder: Path) -> Any:
-        """Save the model in `folder`, and return whatever the book tells of its training."""
-        raise TypeError(f"{self.name()} is made of other models")
-
-    def runs(self, experiment: Material, beam: int = 1) -> bool:
-        """False where the profile lacks the data or the time, and cells show as not run."""
-        return True
-
-    def lacks(self, task: str, split: str) -> bool:
-        return False
-
-    def _recipe(self, step: str, parameters: dict[str, Any], *after: str) -> Recipe:
-        return Recipe(step, 1, parameters | changes_to(*self.code), after)
-
-
-def _if_moved(repository: str, revision: str) -> dict[str, str]:
-    return if_changed(revision=(revision, REVISIONS.get(repository, "main")))
-
-
-def _at(beam: int | None) -> str:
-    return f"-{beam}" if beam else ""
 
 
 @dataclass(frozen=True)
@@ -78,7 +28,7 @@ class NGram(Model):
 
     def name(self, beam: int | None = None) -> str:
         remark = "" if self.markers else " without markers"
-        return f"{'N' if self.order == 5 else self.order}Gram{_at(beam)}{remark}"
+        return f"{'N' if self.order == 5 else self.order}Gram{at(beam)}{remark}"
 
     def recipe(self, experiment: Material, task: str) -> Recipe:
         parameters = {"task": task, "order": self.order} | ({} if self.markers else {"markers": 0})
@@ -102,7 +52,7 @@ class LSTM(Model):
         which = f" (small {self.small})" * bool(self.small) + f" (seed {self.seed})" * bool(
             self.seed
         )
-        return f"LSTM{_at(beam)}{'+GW' * self.extra}{which}"
+        return f"LSTM{at(beam)}{'+GW' * self.extra}{which}"
 
     def settings(self, experiment: Material, task: str = "words") -> LSTMSettings:
         variant = "gw" if self.extra else "small" if self.small else "main"
@@ -146,7 +96,7 @@ class AverageOfSmall(Model):
         return tuple(LSTM(small=n) for n in range(1, self.count + 1))
 
     def name(self, beam: int | None = None) -> str:
-        return f"LSTM{_at(beam)} (average of {self.count} small)"
+        return f"LSTM{at(beam)} (average of {self.count} small)"
 
     def recipe(self, experiment: Material, task: str) -> Recipe:
         keys = tuple(member.recipe(experiment, task).key for member in self.members)
@@ -163,7 +113,7 @@ class Pointer(Model):
     neural, has_future_cost, code = True, False, ("pointer",)
 
     def name(self, beam: int | None = None) -> str:
-        return f"Pointer{_at(beam)}"
+        return f"Pointer{at(beam)}"
 
     def recipe(self, experiment: Material, task: str) -> Recipe:
         parameters = {"task": task, **parameters_of(experiment.profile.pointer)}
@@ -177,66 +127,6 @@ class Pointer(Model):
         valid = text.alike(map(tokens_of, experiment.corpus.sentences("valid", task)))
         blocks = BlockText.of(text, valid)
         return {"epochs": pointer.train(blocks, folder, experiment.profile.pointer, device)}
-
-
-@dataclass(frozen=True)
-class Pretrained(Model):
-    """A language model from the Hugging Face Hub, as it comes."""
-
-    label: str
-    repository: str
-    revision: str = "main"
-    neural = serves_both_tasks = True
-    part, code = 2**9, ("causal",)
-
-    @property
-    def address(self) -> str:
-        return f"hf:{self.repository}@{self.revision}"
-
-    def name(self, beam: int | None = None) -> str:
-        return f"{self.label}{_at(beam)}"
-
-    def recipe(self, experiment: Material, task: str) -> Recipe:
-        data = experiment.corpus.digest  # which its results depend on
-        parameters = {"repository": self.repository} | _if_moved(self.repository, self.revision)
-        return self._recipe(self.label.lower(), parameters, data)
-
-    def runs(self, experiment: Material, beam: int = 1) -> bool:
-        return experiment.profile.pretrained
-
-
-GPT2 = Pretrained("GPT2", "openai-community/gpt2", REVISIONS["openai-community/gpt2"])
-SMOLLM2 = Pretrained(
-    "SmolLM2", "HuggingFaceTB/SmolLM2-135M", REVISIONS["HuggingFaceTB/SmolLM2-135M"]
-)
-
-
-@dataclass(frozen=True)
-class BART(Model):
-    """Fine-tuned to read the bag."""
-
-    neural = serves_both_tasks = True
-    has_future_cost, part, code = False, 2**9, ("seq2seq",)
-
-    def name(self, beam: int | None = None) -> str:
-        return f"BART{_at(beam)}"
-
-    def recipe(self, experiment: Material, task: str) -> Recipe:
-        settings = parameters_of(experiment.profile.seq2seq)
-        return self._recipe("bart", settings, experiment.corpus.digest)
-
-    def runs(self, experiment: Material, beam: int = 1) -> bool:
-        return experiment.profile.pretrained
-
-    def train(self, experiment: Material, task: str, folder: Path) -> Any:
-        device = choose_device(experiment.device)
-        from wordorder.systems.saved import seq2seq
-
-        text, valid = (experiment.corpus.sentences(split, "bnps") for split in ("train", "valid"))
-        settings = experiment.profile.seq2seq
-        if revision := REVISIONS.get(settings.base):
-            settings = replace(settings, base=f"{settings.base}@{revision}")
-        return {"epochs": seq2seq.train(text, valid, folder, settings, device)}
 
 
 @dataclass(frozen=True)
@@ -255,7 +145,7 @@ class ZGen(Model):
     def name(self, beam: int | None = None) -> str:
         parts = {"+LM": self.lm, "+GW": self.extra, "+POS": self.pos, " (shared)": self.shared}
         parts[", on chains"] = self.chains
-        return f"ZGen{_at(beam)}{''.join(part for part, used in parts.items() if used)}"
+        return f"ZGen{at(beam)}{''.join(part for part, used in parts.items() if used)}"
 
     def settings(self, experiment: Material) -> SyntaxSettings:
         profile = experiment.profile
@@ -292,7 +182,7 @@ class OfKind(Model):
     kind: str
 
     def name(self, beam: int | None = None) -> str:
-        return f"{self.label}{_at(beam)}"
+        return f"{self.label}{at(beam)}"
 
     def recipe(self, experiment: Material, task: str) -> Recipe:
         parameters = {"task": task, **parameters_of(KINDS[self.kind].settings)}

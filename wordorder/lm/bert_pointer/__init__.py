@@ -1,0 +1,1 @@
+"""The second paper's pointer network, built on a pretrained Transformer encoder."""
