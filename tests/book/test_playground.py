@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import shutil
 import sys
 import threading
@@ -103,7 +104,7 @@ def test_the_page_gives_pythons_orders(tab, folder):
 
 def test_a_reader_types_reorders_and_sends_nothing(tab, site):
     assert not any("onnx" in request.url for request in tab.asked)
-    submit(tab, "The dog saw a cat.", "The model")
+    submit(tab, "The dog saw a cat.", re.compile("found|prefers"))
     loaded, words = len(tab.asked), tab.locator(".bag .word")
     first = words.all_inner_texts()
     assert sorted(first) == [".", "The", "a", "cat", "dog", "saw"]

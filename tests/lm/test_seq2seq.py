@@ -12,7 +12,7 @@ from wordorder.search import batched, reference
 from wordorder.search.problem import Settings
 from wordorder.systems.orderers.beam import problem_for
 from wordorder.text.bags import parse
-from wordorder.training.weights import load_tensors
+from wordorder.training.weights import expanded, load_tensors
 
 TEXT = [line for line in toy_sentences(260, markers=True) if "Name" not in line]
 
@@ -99,6 +99,46 @@ def test_only_bart_is_fine_tuned(tmp_path):
     other = tiny_transformers.save("gpt2", tmp_path / "gpt2")
     with pytest.raises(wordorder.ModelError, match="only BART"):
         wordorder.train_seq2seq(TEXT, tmp_path / "model", base=other)
+
+
+@pytest.fixture
+def adapted(base, tmp_path):
+    copy = shutil.copytree(base, tmp_path / "base")
+    options = {"rank": 2, "epochs": 2, "extra_text": ["a dog slept ."], "dropout": 0}
+    return wordorder.train_seq2seq(TEXT[:40], tmp_path / "model", base=copy, **options)
+
+
+def test_adapters_alone_are_saved_and_merge_as_peft_merges_them(base, adapted):
+    from peft import LoraConfig, get_peft_model
+
+    stored = expanded(load_tensors(next(adapted.glob("*.safetensors")))[0])
+    assert all("lora" in name or tensor.dim() == 1 for name, tensor in stored.items())
+    config = LoraConfig(r=2, lora_alpha=4, target_modules="all-linear")
+    theirs = get_peft_model(BartModel.from_pretrained(base), config)
+    assert not theirs.base_model.model.load_state_dict(stored, strict=False).unexpected_keys
+    expected, plain = theirs.merge_and_unload().eval(), BartModel.from_pretrained(base).eval()
+
+    ours = wordorder.load_model(adapted)
+    phrases = list(map(ours.model.encode, parse("a dog slept .")))
+    source, target = (
+        torch.tensor([f(phrases)]) for f in (ours.model.text.source, ours.model.text.target)
+    )
+
+    def score(network):
+        top = network(source, decoder_input_ids=target[:, :-1]).last_hidden_state[0]
+        return (top @ network.shared.weight.T).log_softmax(1).gather(1, target.T[1:]).sum().item()
+
+    assert wordorder.score("a dog slept .", ours) == pytest.approx(score(expected), abs=1e-3)
+    assert score(expected) > score(plain) + 0.5
+
+
+def test_adapters_refuse_a_base_that_has_changed_or_gone(cli, adapted, tmp_path):
+    other = BartModel.from_pretrained(tmp_path / "base")
+    other.encoder.layers[0].fc1.weight.data[0, 0] += 1
+    other.save_pretrained(tmp_path / "base")
+    assert_refused(cli("order", "-m", adapted, stdin="a dog"), "other weights")
+    shutil.rmtree(tmp_path / "base")
+    assert_refused(cli("order", "-m", adapted, stdin="a dog"), "base model", "-m english")
 
 
 def test_damaged_weights_are_refused(folder, tmp_path):

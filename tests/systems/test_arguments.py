@@ -37,6 +37,7 @@ CALLS = {
     "train_lstm": NETWORK,
     "train_pointer": NETWORK | {"dimension": 2},
     "train_seq2seq": {"text": LINES, "output": "model", "base": "./none/such/folder"},
+    "train_bert": {"text": LINES, "output": "model", "base": "./none/such/folder"},
     "train_syntax": {"trees": "trees", "output": "model", "epochs": 1, "beam": 1},
     "embed": {
         "method": "ssg",

@@ -1,4 +1,4 @@
-"""Several systems' outputs side by side: BLEU, paired tests, exact match, lengths and distortion."""
+"""Systems' outputs side by side: BLEU, paired tests, exact match, lengths and distortion."""
 
 import csv
 from collections.abc import Iterable, Mapping, Sequence

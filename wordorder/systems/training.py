@@ -14,6 +14,7 @@ from wordorder.embeddings.settings import PAPER_POINTER
 from wordorder.embeddings.text import BlockText, pieces
 from wordorder.errors import InputError, ModelError, check_range, require, warn
 from wordorder.lm.lstm.settings import PAPER, LSTMSettings
+from wordorder.lm.transformer.seq2seq_settings import ADAPTER_RATE
 from wordorder.syntax.settings import SyntaxSettings
 from wordorder.systems.arguments import checked
 from wordorder.systems.kinds import KINDS
@@ -147,6 +148,7 @@ def train_seq2seq(
     *,
     base: FilePath | None = None,
     valid: Text | None = None,
+    extra_text: Text | None = None,
     tokenize: bool = False,
     device: str | None = None,
     **changes: Any,
@@ -154,14 +156,20 @@ def train_seq2seq(
     """Fine-tune BART to read a bag and write it in order, and return its folder.
 
     `base` is a BART model's name on the Hugging Face Hub, or its folder. If the text marks its
-    phrases, the one model learns to order both phrases and loose words. A stopped run resumes.
+    phrases, the one model learns to order both phrases and loose words. Any `extra_text` is read
+    once in all, before the last epoch. With a `rank`, the folder holds only adapters, and needs
+    the base model to open. A stopped run resumes.
     """
+    if changes.get("rank") and changes.get("learning_rate") is None:
+        changes["learning_rate"] = ADAPTER_RATE
     settings, chosen = _fine_tuning("seq2seq", base, changes), choose_device(device)
     from wordorder.systems.saved import seq2seq
 
     training, held_out = training_and_validation(text, valid, tokenize)
-    settings = settings.for_text_of(sum(len(line.split()) for line in training))
-    seq2seq.train(parse_all(training), parse_all(held_out), Path(output), settings, chosen)
+    extra = [] if extra_text is None else lines_of(extra_text, tokenize)
+    settings = settings.for_text_of(sum(len(line.split()) for line in training + extra))
+    own, validation, more = map(parse_all, (training, held_out, extra))
+    seq2seq.train(own, validation, Path(output), settings, chosen, more)
     return Path(output)
 
 

@@ -37,6 +37,10 @@ class Mixture:
 
 
 ENGLISH_TEXT = Mixture(dict.fromkeys(SOURCES, 1.0) | {"europarl_raw": 0.5}, short_readings=3)
+#: BART reads a fifth as fast, and knows everyday English already.
+BART_TEXT = Mixture(
+    {"abc": 0.5, "brown": 1, "framenet_v17": 0.2, "masc_tagged": 0.3, "reuters": 0.5}, chunked=1
+)
 
 
 @dataclass

@@ -6,7 +6,7 @@ from typing import Any
 
 from wordorder.corpora.english import CORPORA
 from wordorder.corpora.extra_text import TYPES
-from wordorder.corpora.general.mixture import ENGLISH_TEXT, Mixture
+from wordorder.corpora.general.mixture import BART_TEXT, ENGLISH_TEXT, Mixture
 from wordorder.corpora.languages import LANGUAGES
 from wordorder.embeddings.settings import (
     METHODS,
@@ -22,10 +22,11 @@ from wordorder.embeddings.settings import (
 from wordorder.errors import InputError
 from wordorder.lm.bert_pointer.settings import BertPointerSettings
 from wordorder.lm.lstm.settings import PAPER, Architecture, LSTMSettings
-from wordorder.lm.transformer.seq2seq_settings import Seq2SeqSettings
+from wordorder.lm.transformer.seq2seq_settings import ADAPTER_RATE, Seq2SeqSettings
 from wordorder.syntax.settings import SyntaxSettings
 from wordorder.training.schedule import Schedule
 
+_ADAPTER = Seq2SeqSettings(schedule=replace(Seq2SeqSettings().schedule, rate=ADAPTER_RATE), rank=48)
 _ENGLISH = BertPointerSettings(dropout=0, rounded=True)
 _MULTILINGUAL = BertPointerSettings(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
@@ -64,6 +65,8 @@ class Profile:
     vectors: VectorProfile
     pointer: PointerSettings = ORDERER  # the pointer network that orders the corpus
     seq2seq: Seq2SeqSettings = field(default_factory=Seq2SeqSettings)
+    adapter: Seq2SeqSettings = _ADAPTER
+    adapter_text: Mixture = BART_TEXT
     english: BertPointerSettings = _ENGLISH
     english_text: Mixture = ENGLISH_TEXT
     multilingual: BertPointerSettings = _MULTILINGUAL

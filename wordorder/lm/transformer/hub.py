@@ -86,6 +86,13 @@ def empty_bart(config: str) -> Any:
     return BartModel(BartConfig(**fields))
 
 
+def pinned_name(name: str, network: Any) -> str:
+    """A name that will give this very network again, from any folder."""
+    if Path(name).exists():
+        return str(Path(name).resolve())
+    return f"{name.partition('@')[0]}@{network.config._commit_hash}"
+
+
 def _located(name: str) -> dict[str, Any]:
     """``NAME@REVISION`` is a branch, a tag or a commit on the Hub."""
     repository, _, revision = (name, "", "") if Path(name).exists() else name.partition("@")

@@ -3,11 +3,16 @@
 from dataclasses import dataclass, field, replace
 
 from wordorder.text.settings import (
+    added,
     dropout_setting,
     seed_setting,
     setting,
+    whole,
 )
 from wordorder.training.schedule import Schedule, batch_tokens_for
+
+#: Adapters start from nothing, and need ten times the rate of pretrained weights.
+ADAPTER_RATE = 1.5e-3
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,13 @@ class Seq2SeqSettings:
     #: How often a sentence keeps its phrases. Otherwise its bag is one of loose words.
     phrase_share: float = 0.35
     seed: int = seed_setting()
+    rank: int = setting(
+        0,
+        f"train and save only adapters of this rank, by default at a rate of {ADAPTER_RATE:g}",
+        whole("the rank", 0, 1_024),
+        added=True,
+    )
+    epochs_without_extra: int = added(1)  # at the end, unless that leaves none with it
 
     def for_text_of(self, tokens: int) -> "Seq2SeqSettings":
         return replace(self, batch_tokens=batch_tokens_for(tokens, self.batch_tokens))

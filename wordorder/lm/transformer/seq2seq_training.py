@@ -14,6 +14,7 @@ from wordorder.lm.transformer.seq2seq_settings import Seq2SeqSettings
 from wordorder.lm.transformer.seq2seq_text import BagText
 from wordorder.text.bags import Bag, words_of
 from wordorder.training.objective import Objective
+from wordorder.training.schedule import text_of_epoch
 from wordorder.training.team import Team
 
 PADDING = -1
@@ -37,12 +38,14 @@ class Seq2SeqObjective(Objective):
         network: Any,
         text: BagText,
         training: Sequence[Bag],
+        extra: Sequence[Bag],
         valid: Sequence[Bag],
         settings: Seq2SeqSettings,
     ) -> None:
         super().__init__()
         self.network, self.text, self.settings = network, text, settings
         self.training_sentences = self._short_enough(training)
+        self.extra = self._short_enough(extra) if extra else []
         self.valid = self._batches(self._short_enough(valid), np.random.default_rng(0))
         network.get_input_embeddings().requires_grad_(False)
 
@@ -71,7 +74,9 @@ class Seq2SeqObjective(Objective):
         return [[examples[i] for i in run] for run in np.split(ordered, cuts)]
 
     def batches(self, epoch: int, generator: np.random.Generator) -> Sequence[Any]:
-        batches = self._batches(self.training_sentences, generator)
+        with_extra = max(1, self.settings.schedule.epochs - self.settings.epochs_without_extra)
+        sentences = text_of_epoch(self.training_sentences, self.extra, epoch, with_extra)
+        batches = self._batches(sentences, generator)
         return [batches[i] for i in generator.permutation(len(batches))]
 
     def loss(self, batch: Any) -> Tensor:

@@ -47,6 +47,7 @@ def train_network(
     device: torch.device,
     notes: Any = None,
     in_8_bits: bool = False,
+    only_learned: bool = False,
 ) -> list[dict[str, float]]:
     """Save the objective's ``network`` with any `notes`, and return each epoch's losses. The last
     also has the validation loss of weights that are ``rounded``."""
@@ -55,10 +56,12 @@ def train_network(
     run = hashlib.sha256(repr((settings, text_digest, *additions(settings))).encode())
     checkpoint = folder / f"checkpoint-{run.hexdigest()[:12]}"
     objective, history = fit(build, settings.schedule, checkpoint, device, settings.seed)
-    weights = distinct_tensors(network := objective.get_submodule("network"))
+    weights = whole = distinct_tensors(network := objective.get_submodule("network"))
+    if only_learned:
+        weights = {name: whole[name] for name, p in network.named_parameters() if p.requires_grad}
     if in_8_bits:
         weights = rounded(weights)
-        restore(network, expanded(weights))
+        restore(network, whole | expanded(weights))
         with torch.no_grad():
             history[-1]["rounded"] = objective.validation_loss()
 

@@ -13,6 +13,7 @@ from wordorder.experiments.runs.models.pretrained import (
     BART as BART,
     GPT2 as GPT2,
     SMOLLM2 as SMOLLM2,
+    AdaptedBART as AdaptedBART,
     English as English,
     Multilingual as Multilingual,
     Pretrained as Pretrained,

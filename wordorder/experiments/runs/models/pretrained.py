@@ -10,7 +10,7 @@ from wordorder.experiments.runs.constants import REVISIONS
 from wordorder.experiments.runs.data import Material
 from wordorder.experiments.runs.models.model import Model, at
 from wordorder.lm.bert_pointer.settings import BertPointerSettings
-from wordorder.text.bags import MARKERS, Item, line_of
+from wordorder.text.bags import MARKERS, Item, line_of, parse_all
 from wordorder.text.keys import Recipe, if_changed, parameters_of
 from wordorder.training.devices import choose_device
 
@@ -76,6 +76,33 @@ class BART(Model):
         settings = experiment.profile.seq2seq
         settings = replace(settings, base=pinned(settings.base))
         return {"epochs": seq2seq.train(text, valid, folder, settings, device)}
+
+
+@dataclass(frozen=True)
+class AdaptedBART(BART):
+    """BART with low-rank adapters, which are small enough to ship."""
+
+    general_text: bool = True
+
+    def name(self, beam: int | None = None) -> str:
+        return f"BART{at(beam)} (adapter{', treebank only' * (not self.general_text)})"
+
+    def text(self, experiment: Material) -> GeneralText:
+        mixture = experiment.profile.adapter_text if self.general_text else Mixture()
+        return GeneralText(experiment.corpus, mixture)
+
+    def recipe(self, experiment: Material, task: str) -> Recipe:
+        settings = parameters_of(experiment.profile.adapter)
+        return self._recipe("bart-adapter", settings, self.text(experiment).recipe.key)
+
+    def train(self, experiment: Material, task: str, folder: Path) -> Any:
+        device, text = choose_device(experiment.device), self.text(experiment)
+        from wordorder.systems.saved import seq2seq
+
+        settings = replace(adapter := experiment.profile.adapter, base=pinned(adapter.base))
+        own, extra, valid = text.own(), text.extra(), experiment.corpus.sentences("valid", "bnps")
+        epochs = seq2seq.train(parse_all(own), valid, folder, settings, device, parse_all(extra))
+        return {"epochs": epochs, "own": _sizes(own), "extra": _sizes(extra)}
 
 
 @dataclass(frozen=True)
