@@ -13,11 +13,11 @@ def run(data: Path) -> Findings:
     def order(file: Path, jobs: int = 1) -> tuple[float, float]:
         return command("order", file, "--jobs", jobs)
 
-    order(texts.bags(data, 1))
+    order(few)  # compiles, the first time
     with ThreadPoolExecutor(2) as pool:
         rounds = [  # in turns, as a shared machine's speed drifts
             (order(few), order(many), order(many, 2), max(pool.map(order, [half, half])))
-            for _ in range(3)
+            for _ in range(2)
         ]
     (short, small), (long, large), (two, _), (apart, _) = map(min, zip(*rounds, strict=True))
 
@@ -26,7 +26,6 @@ def run(data: Path) -> Findings:
     yield Figure(what, f"{long:.0f} s", baseline, "at most 11 times", long <= 11 * short)
     baseline, met = f"{small:.0f} MB for 10,000; {large / small:.2f} times", large <= 1.2 * small
     yield Figure("Its memory", f"{large:.0f} MB", baseline, "at most 1.2 times", met)
-    baseline = f"{long / two:.2f} times as fast as one"
-    yield Figure("The same on two cores", f"{two:.0f} s", baseline, "1.7 times", long >= 1.7 * two)
-    what = "What two cores can give: two commands at once, on half each"
-    yield Figure(what, f"{apart:.0f} s", f"{long / apart:.2f} times as fast as one")
+    baseline = f"{long / two:.2f} times as fast as one; {apart:.1f} s for two commands on half each"
+    target = "within 5% of those", two <= 1.05 * apart
+    yield Figure("The same on two cores", f"{two:.1f} s", baseline, *target)

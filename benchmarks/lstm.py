@@ -1,19 +1,22 @@
-"""The batched search, on the CPU."""
+"""The batched search, on one core."""
 
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 from measuring import Curve, Figure, Findings, best_time, command
 from texts import by_length
-from torch.profiler import ProfilerActivity, profile
 
 import wordorder
 from wordorder.corpora.corpus import evenly_spaced
 from wordorder.experiments import TASK_NAMES
+from wordorder.lm import integer_products
 from wordorder.systems.orderers.beam import BeamOrderer
+from wordorder.systems.record import models_folder
 from wordorder.text.files import read_lines, write_lines
 
-PRODUCTS = {"aten::mm", "aten::addmm", "aten::mkldnn_linear"}
+SHIPPED = {"words": models_folder() / "lstm", "bnps": models_folder() / "lstm-bnps"}
+JOBS = 1
 BEAMS = [1, 4, 16, 64, 256, 1024]
 
 
@@ -28,12 +31,12 @@ def briefly_trained(data: Path, task: str, device: str = "cpu", paper: bool = Fa
 
 
 def seconds_each(orderer: wordorder.Orderer, bags: list, beam: int, repeats: int = 1) -> float:
-    order = partial(wordorder.order_many, bags, orderer, beam, paper=True)
+    order = partial(wordorder.order_many, bags, orderer, beam, paper=True, jobs=JOBS)
     return best_time(order, repeats) / len(bags)
 
 
 def against_the_reference(data: Path, task: str) -> Findings:
-    batched = wordorder.load_model(briefly_trained(data, task), "cpu")
+    batched = wordorder.load_model(SHIPPED[task], "cpu")
     few = evenly_spaced(read_lines(data / f"valid.{task}.shuffled"), 3)
     ours, theirs = (
         seconds_each(batched, few, 64, 3),
@@ -47,21 +50,26 @@ def against_the_reference(data: Path, task: str) -> Findings:
 def memory(data: Path, task: str) -> Findings:
     longest = max(read_lines(data / f"train.{task}.gold"), key=lambda line: len(line.split()))
     write_lines(data / "longest", [longest])
-    flags = "-m", briefly_trained(data, task), "--beam", 512, "--device", "cpu"
+    flags = "-m", SHIPPED[task], "--beam", 512, "--device", "cpu", "--jobs", JOBS
     _, size = command("order", data / "longest", *flags)
     what = f"{TASK_NAMES[task]}, beam 512, the longest sentence ({len(longest.split())} tokens)"
     yield Figure(what, f"{size:.0f} MB", "", "under 2,000 MB", size < 2000)
 
 
 def share_of_products(model: wordorder.Orderer, lines: list[str]) -> Findings:
+    multiply, spent = integer_products._multiply, []
+
+    def timed(*arrays: object) -> None:
+        spent.append(best_time(partial(multiply, *arrays), 1))
+
     for beam, bags in ((64, evenly_spaced(lines, 200)), (512, evenly_spaced(lines, 40))):
-        with profile(activities=[ProfilerActivity.CPU]) as profiled:
-            whole = len(bags) * seconds_each(model, bags, beam)
-        events = profiled.key_averages()
-        products = sum(e.self_cpu_time_total for e in events if e.key in PRODUCTS) / 1e6
-        what = f"Time in matrix products, Words, beam {beam}, {len(bags)} sentences"
-        baseline = f"{whole:.1f} s in all; {products / whole:.0%}"
-        yield Figure(what, f"{products:.1f} s", baseline, "50%", products >= whole / 2)
+        spent.clear()
+        with patch.object(integer_products, "_multiply", timed):
+            each = seconds_each(model, bags, beam)
+        share = sum(spent) / (each * len(bags))
+        what = f"Words, beam {beam}, {len(bags)} sentences"
+        baseline = f"{share:.0%} of that is matrix products"
+        yield Figure(what, f"{each:.2f} s each", baseline, "70%", share >= 0.7)
 
 
 def growth(model: wordorder.Orderer, lines: list[str]) -> Findings:
@@ -75,6 +83,6 @@ def run(data: Path) -> Findings:
     for task in TASK_NAMES:
         yield from against_the_reference(data, task)
         yield from memory(data, task)
-    model = wordorder.load_model(briefly_trained(data, "words"), "cpu")
+    model = wordorder.load_model(SHIPPED["words"], "cpu")
     for benchmark in (share_of_products, growth):
         yield from benchmark(model, read_lines(data / "valid.words.shuffled"))

@@ -18,6 +18,14 @@ class Figure(NamedTuple):
     target: str = ""
     met: bool | None = None
 
+    def __str__(self) -> str:
+        verdict = {
+            None: "",
+            True: f"target {self.target}: met",
+            False: f"target {self.target}: MISSED",
+        }
+        return " | ".join(filter(None, [*self[:3], verdict[self.met]]))
+
 
 class Curve(NamedTuple):
     """How the time of `what` grows with `against`: the beam, the sentence or the corpus."""
@@ -57,12 +65,16 @@ def best_time(work: Callable[[], object], repeats: int = 3) -> float:
 
 def command(*arguments: object) -> tuple[float, float]:
     """The seconds and peak megabytes of a ``wordorder`` command."""
+    return python("-m", "wordorder", *arguments)
+
+
+def python(*arguments: object) -> tuple[float, float]:
     # A child's peak memory starts at its parent's, so a small process launches and measures it.
     launcher = (
         "import resource, subprocess, sys, time; start = time.perf_counter();"
         "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
         "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
-    line = [sys.executable, "-c", launcher, sys.executable, "-m", "wordorder", *map(str, arguments)]
+    line = [sys.executable, "-c", launcher, sys.executable, *map(str, arguments)]
     seconds, peak = map(float, subprocess.check_output(line).split())
     return seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6

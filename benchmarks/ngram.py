@@ -1,20 +1,26 @@
 """The n-gram model and its search, on one core."""
 
 import math
+import os
+import shutil
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from measuring import Curve, Figure, Findings, Rate, best_time, command
 from texts import by_length
 
 import wordorder
 from wordorder.corpora.corpus import evenly_spaced
+from wordorder.corpora.nltk_data import read_package
 from wordorder.experiments import TASK_NAMES
 from wordorder.search import compiled
 from wordorder.search.problem import Settings
 from wordorder.systems.orderers.beam import problem_for
 from wordorder.text.bags import parse_all
+from wordorder.text.cache import cache_folder
 from wordorder.text.files import read_lines
 
 BEAMS = [1, 4, 16, 64, 256, 1024, 4096]
@@ -29,10 +35,22 @@ def training(data: Path) -> Findings:
 
 
 def start_up(data: Path) -> Findings:
-    (data / "one.txt").write_text("yesterday ate . fish John\n")
-    command("order", data / "one.txt")
-    seconds, _ = command("order", data / "one.txt")
-    yield Figure("A second `order`, of one line", f"{seconds:.2f} s", "", "under 2 s", seconds < 2)
+    (data / "one.txt").write_text("rose sharply The . yesterday shares company 's\n")
+    for name in ("treebank", "conll2000"):
+        read_package(name)
+    with TemporaryDirectory() as empty:
+        caches = {"WORDORDER_CACHE": f"{empty}/ours", "NUMBA_CACHE_DIR": f"{empty}/numba"}
+        shutil.copytree(cache_folder() / "nltk_data", f"{empty}/ours/nltk_data")
+        with patch.dict(os.environ, caches):
+            first, second = (command("order", data / "one.txt")[0] for _ in range(2))
+            many = command("order", data / "valid.words.shuffled", "--jobs", 1)[0]
+    yield Figure("`order`, of one line", f"{second:.1f} s", "", "under 2 s", second < 2)
+    what, baseline = (
+        "The very first, which builds the default model",
+        f"{first / second:.0f} times that",
+    )
+    yield Figure(what, f"{first:.0f} s", baseline, "10 times", first <= 10 * second)
+    yield Figure("The first of a long file, which compiles the search", f"{many:.0f} s")
 
 
 def search(model: wordorder.LanguageModel, bags: list[list[str]], beam: int) -> None:
@@ -64,14 +82,16 @@ def against_plain_python(data: Path) -> Findings:
             best_time(partial(search, model, bags, 64), 9),
             best_time(partial(wordorder.order_many, lines, orderer, paper=True, jobs=1), 9),
         )
-        for _ in range(3)
+        for _ in range(2)
     ]
     theirs, ours, whole = map(min, zip(*rounds, strict=True))
-    what = f"The search, {len(bags):,} sentences, Words, beam 64"
-    baseline = f"{theirs:.0f} s in plain Python; {theirs / ours:.0f} times as fast"
-    yield Figure(what, f"{ours:.2f} s", baseline, "200 times", theirs >= 200 * ours)
-    what = "The same, from raw lines to results"
-    yield Figure(what, f"{whole:.2f} s", f"{theirs / whole:.0f} times as fast")
+    what = f"Ordering {len(bags):,} lines of Words, with the paper's search at beam 64"
+    baseline = f"{theirs:.0f} s in plain Python; {theirs / whole:.0f} times as fast"
+    yield Figure(what, f"{whole:.2f} s", baseline, "240 times", theirs >= 240 * whole)
+    baseline = f"{theirs / ours:.0f} times as fast"
+    yield Figure(
+        "Of which the search itself", f"{ours:.2f} s", baseline, "200 times", theirs >= 200 * ours
+    )
 
 
 def growth(data: Path) -> Findings:

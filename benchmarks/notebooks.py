@@ -30,4 +30,7 @@ def run(data: Path) -> Findings:
         for name in chapters():
             with TemporaryDirectory() as cache:
                 os.environ["WORDORDER_CACHE"] = shutil.copytree(warmed, cache, dirs_exist_ok=True)
-                yield Cost(name, *map(round, command("run", name)))
+                cost = Cost(name, *map(round, command("run", name)))
+                if cost.seconds >= 600 or cost.megabytes >= 1500:
+                    print(f"{name} | target under 10 minutes and 1,500 MB: MISSED")
+                yield cost

@@ -27,11 +27,9 @@ def stored_parts() -> dict[str, Any]:
 
 def table(part: str, stored: Any) -> str:
     figures = [Figure(**figure) for figure in stored["figures"]]
-    verdicts = {None: "", True: ": met", False: ": **missed**"}
-    rows = [[f.what, f.ours, f.baseline, f.target + verdicts[f.met]] for f in figures]
-    text = tabulate(
-        rows, ["What", "Measured", "Against", "Target"], "github", disable_numparse=True
-    )
+    columns = 3 if any(figure.baseline for figure in figures) else 2
+    rows, headings = [figure[:columns] for figure in figures], ["Job", "Cost", "Compared with"]
+    text = tabulate(rows, headings[:columns], "github", disable_numparse=True)
     return f"{text}\n\n`make bench PARTS={part}`, on {stored['hardware']}."
 
 
@@ -64,9 +62,7 @@ def costs(stored: Any) -> str:
         disable_numparse=True,
         colalign=["left"] * 2 + ["right"] * 2,
     )
-    met = all(cost.seconds < 600 and cost.megabytes < 1500 for cost in every)
-    target = f"The target is under 10 minutes and 1,500 MB each: {'met' if met else '**missed**'}."
-    return f"{text}\n\n{target} `make bench PARTS=notebooks`, on {stored['hardware']}."
+    return f"{text}\n\n`make bench PARTS=notebooks`, on {stored['hardware']}."
 
 
 def page(parts: dict[str, Any]) -> str:

@@ -34,7 +34,7 @@ def measure(part: str, data: Path) -> None:
 
     module, found = import_module(part), defaultdict(list)
     for finding in module.run(data):
-        print(*finding, sep=" | ", flush=True)
+        print(finding, flush=True)
         found[f"{type(finding).__name__.lower()}s"].append(finding._asdict())
     if found:
         stored = {"format": FORMAT, "hardware": getattr(module, "hardware", processor)(), **found}

@@ -25,7 +25,7 @@ from wordorder.embeddings.evaluation.analogy import read_questions
 from wordorder.experiments.runs.scores import read_scores
 from wordorder.experiments.runs.store import read_result
 from wordorder.lm.ngram.arpa import read_arpa
-from wordorder.lm.ngram.trie import build_trie
+from wordorder.lm.ngram.trie_building import build_trie
 from wordorder.systems.saved.folder import read_manifest
 from wordorder.text.bags import line_of, parse, read_bags, words_of
 from wordorder.text.everyday import Notation

@@ -4,7 +4,10 @@ from hypothesis import given, settings, strategies as st
 
 import wordorder
 from wordorder.lm.integer_products import WIDEST, IntegerLayer
-from wordorder.lm.lstm.softmax import Softmax, log_totals
+from wordorder.lm.log_totals import log_totals
+from wordorder.lm.lstm.cell import update
+from wordorder.lm.lstm.softmax import Softmax
+from wordorder.lm.transformer.attention import attention
 from wordorder.training.weights import expanded, rounded
 
 
@@ -59,3 +62,24 @@ def test_a_shipped_model_scores_as_pytorchs_own_lstm_does():
     logits, _ = model.network(words[:-1], model.network.zero_state(1))
     expected = logits[:, 0].log_softmax(1).gather(1, words[1:]).sum().item()
     assert wordorder.score(sentence, model) == pytest.approx(expected, abs=3e-4)
+
+
+@pytest.mark.parametrize("spread", [0.01, 1, 30])
+def test_the_compiled_cell_equals_pytorchs(spread):
+    torch.manual_seed(0)
+    Wx, Uh, old = (spread * torch.randn(rows, 4 * 37) for rows in (9, 5, 5))
+    x, parent, new = torch.randint(9, (20,)), torch.randint(5, (20,)), torch.zeros(20, 4 * 37)
+    update(Wx, x, Uh, old, parent, new, 2 * 37)
+    exact = torch.zeros_like(new).double()
+    update(Wx.double(), x, Uh.double(), old.double(), parent, exact, 2 * 37)
+    assert exact[:, 2 * 37 :].any()
+    assert torch.allclose(new.double(), exact, rtol=1e-6, atol=1e-6 * max(1, spread))
+
+
+@pytest.mark.parametrize(("heads", "scale"), [(6, None), (2, 3.0)])
+def test_compiled_attention_equals_pytorchs(heads, scale):
+    torch.manual_seed(0)
+    q, table = torch.randn(5, 6, 19), torch.randn(30, 2, heads, 19)
+    slots, seen = torch.randint(30, (5, 7)), torch.arange(7) <= torch.randint(7, (5, 1))
+    expected = attention(q.double(), table.double(), slots, seen, scale)
+    assert torch.allclose(attention(q, table, slots, seen, scale).double(), expected, atol=1e-4)

@@ -184,3 +184,16 @@ def test_a_single_beam_scores_only_the_first_word_of_a_phrase(toy, items, future
 @given(st.lists(word, max_size=9), st.integers(1, 5))
 def test_a_single_beam_is_the_usual_search_on_loose_words(toy, words, beam):
     assert wordorder.order(words, toy, beam, single_beam=True) == wordorder.order(words, toy, beam)
+
+
+def test_short_lines_do_not_wait_for_the_compiler_and_many_do(toy, monkeypatch):
+    lines = toy_sentences(30)
+    toy.warm_up()
+    expected, compiled_search, calls = wordorder.order_many(lines, toy), compiled.search, []
+    monkeypatch.setattr(compiled, "is_ready", lambda _: False)
+    monkeypatch.setattr(compiled, "_candidates_left", 20_000)
+    monkeypatch.setattr(compiled, "search", lambda *a: calls.append(a) or compiled_search(*a))
+    assert wordorder.order_many(lines[:3], toy) == expected[:3]
+    assert not calls
+    assert [wordorder.order(line, toy) for line in lines] == expected
+    assert 0 < len(calls) < len(lines)

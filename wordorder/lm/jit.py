@@ -14,6 +14,7 @@ from numba.core import caching
 from wordorder.text.cache import is_undamaged, seal_of, sealed
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+FREELY = {"fastmath": {"reassoc", "contract", "arcp", "afn"}, "error_model": "numpy"}
 
 
 def helper(function: Function) -> Function:
@@ -28,9 +29,18 @@ def kernel(function: Function) -> Function:
 
 
 def arithmetic(function: Function) -> Function:
-    """A kernel without helpers whose sums may be reordered, and so done several at a time."""
-    freedoms = {"reassoc", "contract", "arcp", "afn"}
-    return _cached(_compile(function, nogil=True, fastmath=freedoms, error_model="numpy"))
+    """A kernel with no `helper`, whose sums may be reordered, and so done several at a time."""
+    return _cached(_compile(function, nogil=True, **FREELY))
+
+
+def inlined(function: Function) -> Function:
+    """A part of an `arithmetic` function in the same file."""
+    return _compile(function, forceinline=True, **FREELY)
+
+
+def is_ready(function: Any) -> bool:
+    """Whether a kernel has been compiled, in this run or an earlier one."""
+    return bool(function.signatures or getattr(function._cache, "files", list)())
 
 
 FunctionCache: Any = caching.FunctionCache

@@ -4,12 +4,14 @@ The reference makes every candidate and keeps K. Here each hypothesis offers onl
 untried phrase, and a tournament takes the best offer K times, so most candidates are never made.
 """
 
+import logging
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordorder.lm.jit import helper, kernel
+from wordorder.lm.jit import helper, is_ready, kernel
 from wordorder.lm.ngram.model import NGramModel
 from wordorder.lm.ngram.trie import GRID, Trie, step
 from wordorder.search import tournament
@@ -22,6 +24,8 @@ Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
 #: A bag's fingerprint is the sum of these over its phrases; two bags share one by a 2⁻⁶⁴ chance.
 _RANDOM = np.random.default_rng(0).integers(-(2**63), 2**63 - 1, 2**12)
+#: That the reference may make before we compile: two or three seconds' worth.
+_candidates_left = 150_000
 
 
 class Beams(NamedTuple):
@@ -48,6 +52,17 @@ class Offers(NamedTuple):
     end: NDArray[np.uint32]
     groups: Integers  # the phrases of length n have the places groups[n] up to groups[n + 1]
     seen: Integers  # an open hash table of the futures already in the beam being filled
+
+
+def is_worth_it(problems: Sequence[Problem], settings: Settings) -> bool:
+    """Until this search is compiled, a few short lines are sooner done by the reference."""
+    global _candidates_left
+    if is_ready(_beam_search):
+        return True
+    _candidates_left -= settings.beam * sum(len(x.phrases) * x.length for x in problems) // 2
+    if _candidates_left < 0:
+        logging.getLogger(__name__).info("Compiling the search, once. That takes under a minute.")
+    return _candidates_left < 0
 
 
 def search(model: NGramModel, problem: Problem, settings: Settings) -> list[Found]:

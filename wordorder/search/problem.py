@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import mul
 from typing import NamedTuple
 
 from wordorder.lm.protocol import Phrase
@@ -26,7 +27,7 @@ class Problem:
     @property
     def length(self) -> int:
         """M, the number of words in the finished sentence."""
-        return sum(len(p) * n for p, n in zip(self.phrases, self.counts, strict=True))
+        return sum(map(mul, map(len, self.phrases), self.counts))
 
 
 @dataclass(frozen=True)

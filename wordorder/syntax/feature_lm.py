@@ -5,7 +5,8 @@ from functools import cache
 
 from wordorder.errors import muted
 from wordorder.lm.ngram.kneser_ney import estimate
-from wordorder.lm.ngram.trie import Trie, build_trie
+from wordorder.lm.ngram.trie import Trie
+from wordorder.lm.ngram.trie_building import build_trie
 from wordorder.text.numbered import NumberedText
 from wordorder.text.vocabulary import Vocabulary, frequent_words
 

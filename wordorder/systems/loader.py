@@ -1,5 +1,6 @@
 """The one loader: from whatever the user calls a model to an orderer."""
 
+import logging
 import os
 import re
 from functools import cache
@@ -133,6 +134,7 @@ def _default_model(cache: Path) -> Orderer:
 
 def default_folder() -> Path:
     def train(folder: Path) -> None:
+        logging.getLogger(__name__).info("Building the default model, once.")
         ngram.train(OPEN_WSJ.training_text("words"), folder, order=5)
 
     return cached_folder(f"models/default-v{FIRST_FORMAT}-{OPEN_WSJ.digest[:12]}", train)

@@ -47,7 +47,7 @@ class Ordering:
         ) -> "Ordering":
             indices, score, heads, tags = permutation
             items = in_order(bag, indices)
-            printed, text = list(map(notation.item, items)), notation.sentence(items)
+            printed, text = notation.items(items), notation.sentence(items)
             return cls(printed, list(indices), score, text, (), heads, tags, parts, p)
 
         best, *others = starmap(one, zip_longest(permutations, item_scores, probabilities))

@@ -4,6 +4,8 @@ import random
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any
 
 from wordorder.errors import InputError, located
 from wordorder.text.files import FilePath, display_name, read_lines
@@ -120,7 +122,7 @@ def without_spare_blanks(*texts: list[list[Item]]) -> list[list[list[Item]]]:
 
 
 def tokens_of(items: Iterable[Item]) -> list[str]:
-    return [token for item in items for token in item]
+    return [*chain.from_iterable(items)]
 
 
 def in_order(bag: Bag, indices: Iterable[int]) -> list[Item]:
@@ -147,7 +149,9 @@ def composed(text: str) -> str:
 
 def canonical_order(bag: Bag) -> list[int]:
     """The bag's indices in an order that says nothing about how the items arrived."""
-    keys = [(composed(text), text) for text in map(" ".join, bag)]
+    keys: list[Any] = list(map(" ".join, bag))
+    if not "".join(keys).isascii():
+        keys = [(composed(text), text) for text in keys]
     return sorted(range(len(bag)), key=keys.__getitem__)
 
 

@@ -89,6 +89,9 @@ class Notation:
     def item(self, item: Item) -> str:
         return self.sentence([item])
 
+    def items(self, items: Iterable[Item]) -> list[str]:
+        return list(map(self.item if self.tokenize else " ".join, items))
+
     def sentence(self, items: Iterable[Item]) -> str:
         if not self.tokenize:
             return line_of(items)

@@ -70,8 +70,10 @@ class Vocabulary:
         return cls({*words, *PLACEHOLDERS})
 
     def word(self, token: str) -> str:
+        if token in self.known and token not in RESERVED:
+            return token
         others = RESPELLINGS.get(token, (token.replace("’", "'"),)) if self.placeholders else ()
-        for spelling in (token, composed(token), *others):
+        for spelling in (composed(token), *others):
             if spelling in self.known and spelling not in RESERVED:
                 return spelling
         stand_in = placeholder(token)
@@ -79,7 +81,7 @@ class Vocabulary:
 
     def words(self, item: Item) -> tuple[str, ...]:
         """The item as the model reads it: without its markers if it was trained on none."""
-        return tuple(self.word(t) for t in item if self.has_markers or t not in MARKERS)
+        return tuple([self.word(t) for t in item if self.has_markers or t not in MARKERS])
 
     def is_unknown(self, token: str) -> bool:
         return self.word(token) in (UNKNOWN, RARE, RARE_CAPITAL)

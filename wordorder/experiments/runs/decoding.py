@@ -58,6 +58,8 @@ class Decoder:
             choice, weights = self.choice(model, task, device)
             orderer = choice.load()
             list(order_bags(orderer, [[]], Options()))  # warm up, so that no step is charged
+            if isinstance(orderer, BeamOrderer):
+                orderer.warm_up()
             self._opened[key] = Ready(orderer, weights, device if model.neural else None)
         return self._opened[key]
 

@@ -12,7 +12,7 @@ from wordorder.lm.bert_pointer.network import BertPointer
 from wordorder.lm.neural import NeuralModel
 from wordorder.lm.products import pack_layers
 from wordorder.lm.protocol import Phrase
-from wordorder.lm.transformer.prefix_cache import attention
+from wordorder.lm.transformer.attention import attention
 from wordorder.text.bags import Item
 
 NO_WORD = -1
@@ -66,8 +66,7 @@ class BertPointerModel(NeuralModel):
             seen, visible = torch.cat([after, own], 1), torch.cat([visible, after != own], 1)
 
         def attend(layer: int, q: Tensor, kv: Tensor) -> Tensor:
-            rows = self.memory[layer].index_copy_(0, new, kv).index_select(0, seen.flatten())
-            return attention(q, torch.unflatten(rows, 0, seen.shape), visible, None)
+            return attention(q, self.memory[layer].index_copy_(0, new, kv), seen, visible)
 
         if len(states):
             self.memory[-1][new] = self.network.read(self.v[s, i[:, 0]], place, left, attend)

@@ -1,11 +1,13 @@
 """A trained LSTM as the search uses it: one word at a time, for many hypotheses."""
 
 from collections.abc import Mapping, Sequence
+from itertools import count
 from typing import Any
 
 import torch
-from torch import Tensor, sigmoid
+from torch import Tensor
 
+from wordorder.lm.lstm.cell import update
 from wordorder.lm.lstm.network import LSTMNetwork
 from wordorder.lm.lstm.softmax import Softmax
 from wordorder.lm.neural import WordModel
@@ -48,21 +50,23 @@ class LSTMModel(WordModel):
         return start
 
     def advance(self, states: Tensor, words: Any) -> Tensor:
-        return self._step(states, slice(None), torch.as_tensor(words, device=self.device))
+        each = torch.arange(len(states), device=self.device)
+        return self.branch(
+            states, each, torch.as_tensor(words, dtype=torch.long, device=self.device)
+        )
 
     def branch(self, states: Tensor, parents: Tensor, words: Tensor) -> Tensor:
         """U h is the costly part of a step, and does not depend on the word."""
-        return self._step(states, parents, words)
-
-    def _step(self, states: Tensor, parent: Tensor | slice, words: Tensor) -> Tensor:
-        vectors = torch.split(states, self.size, dim=1)
-        new: list[Tensor] = []
-        for (W, U), c, h in zip(self.layers, vectors[::2], vectors[1::2], strict=True):
-            gates = affine(new[-1], W) if new else self.word_gates.index_select(0, words)
-            i, f, g, o = gates.add_(U(h)[parent]).chunk(4, dim=1)
-            c = sigmoid(f) * c[parent] + sigmoid(i) * tanh(g)
-            new += [c, sigmoid(o) * tanh(c)]
-        return torch.cat(new, dim=1)
+        new, size = states.new_empty(len(words), states.shape[1]), self.size
+        Wx, x = self.word_gates, words
+        for first, (W, U) in zip(count(0, 2 * size), self.layers, strict=False):
+            if first:  # an upper layer reads the new h of the one below
+                Wx = affine(new[:, first - size : first], W)
+                x = torch.arange(len(new), device=self.device)
+            update(
+                Wx, x, U(states[:, first + size : first + 2 * size]), states, parents, new, first
+            )
+        return new
 
     def log_probs(self, states: Tensor, candidates: Any) -> Tensor:
         words = torch.as_tensor(candidates, device=self.device)
@@ -70,8 +74,3 @@ class LSTMModel(WordModel):
 
     def bounds(self, states: Tensor, candidates: Tensor) -> Tensor:
         return self.softmax.bounds(states[:, -self.size :], candidates)
-
-
-def tanh(x: Tensor) -> Tensor:
-    """PyTorch's own takes seven times as long as its sigmoid on AMD's processors."""
-    return (2 * x).sigmoid_().mul_(2).sub_(1)

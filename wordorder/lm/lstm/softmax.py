@@ -7,6 +7,7 @@ from torch import Tensor
 from torch.nn.functional import logsigmoid
 
 from wordorder.lm.jit import arithmetic
+from wordorder.lm.log_totals import log_totals
 from wordorder.lm.products import bounded_layer
 
 #: How many logits to hold at once: on a CPU, few enough to stay in its cache.
@@ -34,30 +35,6 @@ class Softmax:
         z = torch.from_numpy(_products(top.contiguous().numpy(), self.E.numpy(), words.numpy()))
         odds = z + self.b[words] - log_totals(self.common_logits(top))
         return torch.where(self.is_common[words], odds, logsigmoid(odds))
-
-
-def log_totals(z: Tensor) -> Tensor:
-    """log Σ exp z for each row, as a column."""
-    if not (z.is_cpu and z.dtype == torch.float32):
-        return z.logsumexp(dim=1, keepdim=True)
-    most = z.amax(dim=1)
-    return (most + torch.from_numpy(_totals(z.numpy(), most.numpy())).log_())[:, None]
-
-
-@arithmetic
-def _totals(z: Floats, most: Floats) -> Floats:
-    """Σ exp(z − most) without a table of the terms. exp x = (exp x/64)⁶⁴, by Taylor's series."""
-    totals, f = np.empty_like(most), np.float32
-    for n in range(len(z)):
-        total, row = f(0), np.ascontiguousarray(z[n])
-        for i in range(len(row)):
-            x = max(row[i] - most[n], f(-32)) / f(64)
-            e = f(1) + x * (f(1) + x * (f(1 / 2) + x * (f(1 / 6) + x * (f(1 / 24) + x / f(120)))))
-            for _ in range(6):
-                e *= e
-            total += e
-        totals[n] = total
-    return totals
 
 
 @arithmetic

@@ -5,18 +5,25 @@ import re
 from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from io import BufferedIOBase, BytesIO
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wordorder.errors import ModelError
+from wordorder.lm.ngram.arpa_bulk import BulkReader
 from wordorder.text.files import open_bytes
 from wordorder.text.progress import progress
 from wordorder.text.vocabulary import END, RESERVED, START, UNKNOWN_ID
 
 #: The log10 probability of an unknown word in a model that lists no ``<unk>``, as in KenLM.
 IMPOSSIBLE = -100.0
+HEADING = re.compile(rb"\n[^\S\n]*\\")
+BLOCK_BYTES = 2**17
+#: In n-grams of one order.
+WORTH_COMPILING = 100_000
 
 
 @dataclass(frozen=True)
@@ -26,6 +33,8 @@ class NGrams:
     words: NDArray[np.int32]
     log_prob: NDArray[np.float64]
     backoff: NDArray[np.float64]
+    #: If the n-grams are sorted: the rows of their contexts and suffixes in the order below.
+    links: tuple[NDArray[np.int32], NDArray[np.int32]] | None = None
 
 
 @dataclass(frozen=True)
@@ -36,23 +45,39 @@ class Arpa:
 
 def read_arpa(path: Path) -> Arpa:
     with open_bytes(path, ModelError) as stream:
-        return _Reader(path, iter(stream)).model()
+        return _Reader(path, stream).model()
 
 
 class _Reader:
     """Works on bytes, so that only ASCII white space separates words."""
 
-    def __init__(self, path: Path, lines: Iterator[bytes]) -> None:
-        self.path, self.number, self.line = path, 0, b""
-        self.lines = enumerate(lines, 1)
+    def __init__(self, path: Path, stream: BufferedIOBase) -> None:
+        self.path, self.stream, self.number, self.line = path, stream, 0, b""
+        self.ahead = BytesIO()  # what the last block held beyond its section
         self.ids = {word.encode(): number for number, word in enumerate(RESERVED)}
         self.words = list(RESERVED)
 
-    def error(self, cause: str) -> ModelError:
-        return ModelError(cause, self.path, self.number)
+    def error(self, cause: str, lines_on: int = 0) -> ModelError:
+        return ModelError(cause, self.path, self.number + lines_on)
+
+    def lines(self) -> Iterator[bytes]:
+        while line := self.ahead.readline() or self.stream.readline():
+            self.number += 1
+            yield line
+
+    def blocks(self) -> Iterator[bytes]:
+        """Many whole lines at a time, up to the next that starts with a backslash."""
+        while block := self.ahead.read() or self.stream.read(BLOCK_BYTES) + self.stream.readline():
+            heading = HEADING.search(b"\n" + block) if b"\\" in block else None
+            end = heading.start() if heading else len(block)
+            yield block[:end]
+            self.number += block.count(b"\n", 0, end) + (not heading and block[-1:] != b"\n")
+            if heading:
+                self.ahead = BytesIO(block[end:])
+                return
 
     def next_line(self) -> bytes:
-        for self.number, line in self.lines:  # noqa: B020
+        for line in self.lines():
             self.line = line.strip()
             if self.line:
                 return self.line
@@ -60,11 +85,8 @@ class _Reader:
 
     def model(self) -> Arpa:
         counts = self.header()
-        orders = []
         with progress("Reading", sum(counts), "n-grams") as bar:
-            for n, count in enumerate(counts, 1):
-                orders.append(self.section(n, count))
-                bar.update(count)
+            orders = [self.section(n, count, bar) for n, count in enumerate(counts, 1)]
         if self.line != b"\\end\\":
             raise self.error(f"expected \\end\\ after the {len(counts)}-grams")
         if UNKNOWN_ID not in orders[0].words and b"<UNK>" in self.ids:
@@ -72,7 +94,7 @@ class _Reader:
         return Arpa(self.words, [self.with_reserved_words(orders[0]), *orders[1:]])
 
     def header(self) -> list[int]:
-        for self.number, line in self.lines:  # noqa: B020
+        for line in self.lines():
             if line.strip().removeprefix(b"\xef\xbb\xbf") == b"\\data\\":
                 break
         else:
@@ -86,13 +108,30 @@ class _Reader:
             raise self.error("expected 'ngram 1=COUNT'")
         return counts
 
-    def section(self, n: int, count: int) -> NGrams:
+    def section(self, n: int, count: int, bar: Any) -> NGrams:
         if self.line != b"\\%d-grams:" % n:
             raise self.error(f"expected \\{n}-grams:")
         words, log_probs, backoffs = array("i"), array("d"), array("d")
+        bulk = BulkReader(self.ids) if n > 1 and count > WORTH_COMPILING else None
+        for block in self.blocks():
+            columns = (bulk and bulk.read(block, n)) or self.line_by_line(block, n)
+            words.frombytes(columns[0].tobytes())
+            log_probs.frombytes(np.maximum(columns[1], IMPOSSIBLE).tobytes())
+            backoffs.frombytes(np.maximum(columns[2], IMPOSSIBLE).tobytes())
+            bar.update(len(columns[1]))
+        self.next_line()
+        if len(log_probs) != count:
+            raise self.error(f"the header promises {count} {n}-grams, but {len(log_probs)} follow")
+        rows = np.frombuffer(words, np.int32).reshape(count, n)
+        return NGrams(rows, np.frombuffer(log_probs), np.frombuffer(backoffs))
+
+    def line_by_line(self, block: bytes, n: int) -> tuple[Any, Any, Any]:
+        """Each line has a log-probability, n words, and perhaps a back-off."""
+        words, log_probs, backoffs = array("i"), array("d"), array("d")
         number_of = self.ids.__getitem__ if n > 1 else self.new_word
-        while not self.next_line().startswith(b"\\"):
-            fields = self.line.split()
+        for lines, fields in enumerate(map(bytes.split, block.split(b"\n")), 1):
+            if not fields:
+                continue
             try:
                 log_prob = float(fields[0])
                 backoff = float(fields[-1]) if len(fields) == n + 2 else 0.0
@@ -101,25 +140,19 @@ class _Reader:
                 words.extend(map(number_of, fields[1 : n + 1]))
             except KeyError as error:
                 word = error.args[0].decode(errors="replace")
-                raise self.error(f"the word {word!r} is not among the 1-grams") from None
+                raise self.error(f"the word {word!r} is not among the 1-grams", lines) from None
             except UnicodeDecodeError:
-                raise self.error("a word is not in UTF-8") from None
+                raise self.error("a word is not in UTF-8", lines) from None
             except ValueError:
-                raise self.error(f"expected a log-probability and a {n}-gram") from None
+                raise self.error(f"expected a log-probability and a {n}-gram", lines) from None
             log_probs.append(log_prob)
             backoffs.append(backoff)
-        if len(log_probs) != count:
-            raise self.error(f"the header promises {count} {n}-grams, but {len(log_probs)} follow")
-        return NGrams(
-            np.array(words, np.int32).reshape(count, n),
-            np.maximum(log_probs, IMPOSSIBLE),
-            np.maximum(backoffs, IMPOSSIBLE),
-        )
+        return words, log_probs, backoffs
 
     def new_word(self, word: bytes) -> int:
         if word not in self.ids:
-            self.ids[word] = len(self.words)
             self.words.append(word.decode())
+            self.ids[word] = len(self.words) - 1
         return self.ids[word]
 
     def as_unknown(self, word: int, orders: list[NGrams]) -> list[NGrams]:

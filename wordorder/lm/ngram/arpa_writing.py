@@ -36,6 +36,15 @@ def arpa_bytes(model: Arpa) -> Iterator[bytes]:
     yield b"\n\\end\\\n"
 
 
+def round_as_written(model: Arpa) -> None:
+    """Make each number, in place, just what reading the file would give."""
+    for numbers in (each for grams in model.orders for each in (grams.log_prob, grams.backoff)):
+        for some in np.split(numbers, range(LINES_AT_ONCE, len(numbers), LINES_AT_ONCE)):
+            exponent = np.floor(np.log10(np.abs(some), where=some != 0, out=np.zeros(len(some))))
+            scale = POWERS_OF_TEN[DIGITS - 1 - exponent.astype(int)]
+            some[:] = np.rint(some * scale) / scale
+
+
 @kernel
 def _lines(
     log_prob: Floats,

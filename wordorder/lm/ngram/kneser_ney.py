@@ -22,8 +22,8 @@ class Counts:
     """The n-grams of one order. `context` and `suffix` are rows of the order below."""
 
     words: NDArray[np.int32]
-    context: Integers  # the n-gram without its last word
-    suffix: Integers  # the n-gram without its first word
+    context: Ids  # the n-gram without its last word
+    suffix: Ids  # the n-gram without its first word
     count: Integers
 
 
@@ -31,7 +31,7 @@ def count_ngrams(text: NumberedText, order: int) -> list[Counts]:
     """Every n-gram up to `order`. Below the top order, the count is of distinct words seen
     before the n-gram, unless it starts a sentence."""
     size = len(text.words)
-    nothing = np.zeros(size, np.int64)
+    nothing = np.zeros(size, np.int32)
     unigrams = np.arange(size, dtype=np.int32)[:, None]
     orders = [Counts(unigrams, nothing, nothing, np.bincount(text.ids, minlength=size))]
     row_at = text.ids.copy()  # the row of the n-gram that ends at each token
@@ -101,7 +101,10 @@ def estimate(text: NumberedText, order: int) -> Arpa:
     probabilities[1][START_ID] = 1  # given, never predicted
     weights.append(np.ones(len(orders[-1].count)))
     levels = zip(orders, probabilities[1:], weights[1:], strict=True)
-    return Arpa(text.words, [NGrams(grams.words, _log10(p), _log10(b)) for grams, p, b in levels])
+    return Arpa(
+        text.words,
+        [NGrams(g.words, _log10(p), _log10(b), (g.context, g.suffix)) for g, p, b in levels],
+    )
 
 
 def unigram_log_probs(counts: Mapping[str, int]) -> dict[str, float]:

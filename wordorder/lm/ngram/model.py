@@ -1,15 +1,16 @@
 """Any ARPA file as a language model: parsed once, then mapped from a binary cache."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from wordorder.errors import ModelError
-from wordorder.lm.ngram.arpa import read_arpa
+from wordorder.lm.ngram.arpa import Arpa, read_arpa
 from wordorder.lm.ngram.kneser_ney import unigram_log_probs
-from wordorder.lm.ngram.trie import ROOT, Trie, build_trie, transition
+from wordorder.lm.ngram.trie import ROOT, Trie, transition
+from wordorder.lm.ngram.trie_building import build_trie
 from wordorder.lm.protocol import LanguageModel, Phrase
 from wordorder.text.bags import Item, composed
 from wordorder.text.cache import cached_folder, seal_of
@@ -46,7 +47,7 @@ class NGramModel(LanguageModel):
             raise ModelError("its words are not those that the model was trained on", path)
 
     def encode(self, item: Item) -> Phrase:
-        return tuple(self.ids[word] for word in self.vocabulary.words(item))
+        return tuple(map(self.ids.__getitem__, self.vocabulary.words(item)))
 
     def start(self, bags: Sequence[Sequence[Phrase]]) -> list[int]:
         return [int(self.trie.state[1 + START_ID])] * len(bags)
@@ -70,19 +71,24 @@ class NGramModel(LanguageModel):
         return [ROOT]
 
 
-def _open_cached(path: Path, digest: str) -> tuple[list[str], Trie]:
+def cached_trie(digest: str, read: Callable[[], Arpa]) -> Path:
+    """The folder of the trie of the ARPA file with this `digest`. `read` gives its n-grams."""
+
     def save(folder: Path) -> None:
-        arpa = read_arpa(path)
-        try:
-            trie = build_trie(arpa)
-        except ModelError as error:
-            raise ModelError(error.cause, path) from None
+        trie = build_trie(arpa := read())
         (folder / "words.json").write_text(json.dumps(arpa.words))
         for name, values in trie._asdict().items():
             np.save(folder / name, values)
 
-    folder = cached_folder(
-        f"tries/v{CACHE_VERSION}-{digest[:32]}", save, lambda f: seal_of(f).exists()
-    )
+    name = f"tries/v{CACHE_VERSION}-{digest[:32]}"
+    return cached_folder(name, save, lambda folder: seal_of(folder).exists())
+
+
+def _open_cached(path: Path, digest: str) -> tuple[list[str], Trie]:
+    try:
+        folder = cached_trie(digest, lambda: read_arpa(path))
+    except ModelError as error:
+        error.file = error.file or path
+        raise
     arrays = (np.load(folder / f"{name}.npy", mmap_mode="r") for name in Trie._fields)
     return json.loads((folder / "words.json").read_text()), Trie(*map(np.asarray, arrays))

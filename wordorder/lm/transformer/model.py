@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn.functional import linear
 
 from wordorder.errors import InputError
+from wordorder.lm.log_totals import log_totals
 from wordorder.lm.neural import NeuralModel
 from wordorder.lm.products import Packed
 from wordorder.lm.protocol import Phrase
@@ -82,7 +83,7 @@ class TransformerModel(NeuralModel):
         for first in range(0, len(new), rows):
             step = self.cache.step(new[first : first + rows])
             step.write("h", h := self.read(step))
-            step.write("log_total", self.head(h).logsumexp(dim=1, keepdim=True))
+            step.write("log_total", log_totals(self.head(h)))
         slots = [self.cache.slots[prefix] for prefix in prefixes]
         pieces, place = torch.unique(candidates, return_inverse=True)
         b = None if self.b is None else self.b[pieces]

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn.functional import scaled_dot_product_attention
+
+from wordorder.lm.transformer.attention import attention
 
 #: The number of a bag, and then the pieces so far.
 Prefix = tuple[int, ...]
@@ -62,14 +63,5 @@ class Step(NamedTuple):
     def attend(self, layer: int, q: Tensor, k: Tensor, v: Tensor, scale: float | None) -> Tensor:
         """Self-attention of each row over its prefix. All are [row, head, dimension]."""
         kept = self.write(layer, torch.stack([k, v], dim=1))
-        path = torch.unflatten(kept.index_select(0, self.paths.flatten()), 0, self.paths.shape)
         seen = torch.arange(self.paths.shape[1], device=q.device) <= self.position[:, None]
-        return attention(q, path, seen, scale)
-
-
-def attention(q: Tensor, keys_and_values: Tensor, seen: Tensor, scale: float | None) -> Tensor:
-    """`keys_and_values` is [row, position, 2, head, dimension], and `seen` is [row, position]."""
-    k, v = keys_and_values.permute(2, 0, 3, 1, 4)
-    grouped = torch.unflatten(q, 1, (k.shape[1], -1))  # several heads may share their keys
-    mask = seen[:, None, None]
-    return scaled_dot_product_attention(grouped, k, v, mask, scale=scale).flatten(1, 2)
+        return attention(q, kept, self.paths, seen, scale)

@@ -8,8 +8,9 @@ from torch import Tensor
 
 from wordorder.lm.products import pack_layers
 from wordorder.lm.protocol import Phrase
+from wordorder.lm.transformer.attention import attention
 from wordorder.lm.transformer.model import TransformerModel
-from wordorder.lm.transformer.prefix_cache import Step, attention
+from wordorder.lm.transformer.prefix_cache import Step
 from wordorder.lm.transformer.seq2seq_text import BRACKETED, BagText
 from wordorder.lm.transformer.seq2seq_training import PADDING, padded
 from wordorder.text.bags import Item
@@ -43,7 +44,9 @@ class Seq2SeqModel(TransformerModel):
         self.real = pieces != PADDING
         e = self.network.encoder(pieces.clamp(min=0), self.real).last_hidden_state
         self.bags = [
-            torch.stack([self._by_head(a.k_proj(e)), self._by_head(a.v_proj(e))], dim=2)
+            torch.stack([self._by_head(a.k_proj(e)), self._by_head(a.v_proj(e))], dim=2).flatten(
+                0, 1
+            )
             for a in (layer.encoder_attn for layer in self.network.decoder.layers)
         ]
         self.new_cache()
@@ -60,12 +63,14 @@ class Seq2SeqModel(TransformerModel):
         decoder = self.network.decoder
         places = decoder.embed_positions.weight[step.position + decoder.embed_positions.offset]
         x: Tensor = decoder.layernorm_embedding(decoder.embed_tokens(step.piece) + places)
+        real, width = self.real[step.bag], self.real.shape[1]
+        slots = step.bag[:, None] * width + torch.arange(width, device=self.device)
         for n, layer in enumerate(decoder.layers):
             a = layer.self_attn
             q, k, v = (self._by_head(project(x)) for project in (a.q_proj, a.k_proj, a.v_proj))
             x = layer.self_attn_layer_norm(x + a.out_proj(step.attend(n, q, k, v, None).flatten(1)))
-            a, bag = layer.encoder_attn, self.bags[n].index_select(0, step.bag)
-            attended = attention(self._by_head(a.q_proj(x)), bag, self.real[step.bag], None)
+            a = layer.encoder_attn
+            attended = attention(self._by_head(a.q_proj(x)), self.bags[n], slots, real)
             x = layer.encoder_attn_layer_norm(x + a.out_proj(attended.flatten(1)))
             x = layer.final_layer_norm(x + layer.fc2(layer.activation_fn(layer.fc1(x))))
         return x

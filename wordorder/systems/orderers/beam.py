@@ -52,15 +52,24 @@ class BeamOrderer:
         self, problems: Sequence[Problem], settings: Settings, options: Options
     ) -> Iterable[list[Found]]:
         model, future = self.model, future_for(self.model, options)
+        engine = self._beam_search
+        if engine is compiled and not compiled.is_worth_it(problems, settings):
+            engine = reference
 
         def search_one(problem: Problem) -> list[Found]:
             problem = with_future(model, problem, future)
-            found: list[Found] = self._beam_search.search(model, problem, settings)
+            found: list[Found] = engine.search(model, problem, settings)
             return [exact.search(model, problem, settings, found[0])] if options.exact else found
 
-        if isinstance(model, NGramModel) and not options.exact:
+        if engine is compiled and not options.exact:
             return on_threads(search_one, problems, options.jobs, at_once=2**12 // settings.beam)
         return map(search_one, problems)
+
+    def warm_up(self) -> None:
+        """Do any compiling now, so that no later search is charged for it."""
+        if isinstance(model := self.model, NGramModel):
+            problem = problem_for(model, [(model.end,), (model.end, model.end)], "matching")
+            compiled.search(model, problem, settings_for(Options()))
 
     def check(self, problem: Problem, settings: Settings, line: int) -> None:
         """Refuse a line that is too large, before any time is spent on the others."""

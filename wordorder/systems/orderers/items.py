@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from itertools import chain
 
 from wordorder.errors import warn
 from wordorder.text.bags import MARKERS, Bag, generator_for, tokens_of
@@ -30,8 +31,7 @@ def indices_of(order: Sequence[int], copies: list[list[int]]) -> list[int]:
 
 
 def warn_of_mismatch(vocabulary: Vocabulary | None, bags: Sequence[Bag]) -> None:
-    tokens = Counter(token for bag in bags for token in tokens_of(bag))
-    if vocabulary is None or not tokens:
+    if vocabulary is None or not (tokens := Counter(chain.from_iterable(map(tokens_of, bags)))):
         return
     markers = sum(tokens.pop(marker, 0) for marker in MARKERS)
     if vocabulary.has_markers and not markers:

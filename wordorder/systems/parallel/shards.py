@@ -9,6 +9,7 @@ import threading
 import time
 import warnings
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -20,7 +21,7 @@ import wordorder
 from wordorder.errors import WordOrderError, WordOrderWarning, muted, require, warn
 from wordorder.lm.ngram.model import NGramModel
 from wordorder.systems.api import orderings
-from wordorder.systems.orderers.protocol import Options, Orderer, check_sizes
+from wordorder.systems.orderers.protocol import MAX_ITEMS, Options, Orderer, check_sizes
 from wordorder.systems.ordering import Ordering
 from wordorder.systems.parallel.portable import Choice, Parcel
 from wordorder.text.bags import parse_all
@@ -48,8 +49,14 @@ class Job:
     jsonl: bool = False
 
     def check(self, shard: Shard) -> None:
-        with _numbered_from(shard.start):
-            check_sizes(parse_all(shard.lines, self.notation.parse), self.options)
+        """A short line with no markers or tabs cannot fail, and so is not parsed twice."""
+        most = 0 if self.options.exact else MAX_ITEMS
+        doubtful = [
+            line * (len(line) > most or "<" in line or "\t" in line) for line in shard.lines
+        ]
+        if any(doubtful):
+            with _numbered_from(shard.start):
+                check_sizes(parse_all(doubtful, self.notation.parse), self.options)
 
     def lines(self, orderer: Orderer, shard: Shard, bar: Any = None) -> Iterator[str]:
         with _numbered_from(shard.start):
@@ -86,7 +93,7 @@ def order_lines(
                     with muted(shard.start > 0):
                         yield from job.lines(orderer, shard, bar)
                 return
-            answers = _on_processes(lines, choice, job, processes)
+            answers = _on_processes(lines, choice, orderer, job, processes)
         for number, answer in enumerate(answers):
             for message in answer["warnings"] * (number == 0):
                 warn(message)
@@ -111,18 +118,24 @@ def _processes_for(lines: Sequence[str], orderer: Orderer, job: Job) -> int:
     return min(job.options.jobs or cpu_count(), worthwhile)
 
 
-def _on_processes(lines: Sequence[str], choice: Choice, job: Job, processes: int) -> Iterator[Any]:
+def _on_processes(
+    lines: Sequence[str], choice: Choice, orderer: Orderer, job: Job, processes: int
+) -> Iterator[Any]:
+    """This process is one of them. It takes a shard whenever the others have enough to do."""
     from joblib.externals.loky import ProcessPoolExecutor
 
-    alone = replace(job, options=replace(job.options, jobs=1))
-    pool, running = (
-        ProcessPoolExecutor(processes, initializer=_start_worker, initargs=[os.getpid()]),
-        [],
-    )
+    alone, others = replace(job, options=replace(job.options, jobs=1)), processes - 1
+    pool = ProcessPoolExecutor(others, initializer=_start_worker, initargs=[os.getpid()])
+    running: list[Future[Any]] = []
     try:
-        for shard in _shards(lines, SHARD_LINES):
-            running.append(pool.submit(_in_process, choice, alone, shard))
-            if len(running) > 2 * processes:  # a slow reader must not fill our memory
+        for shard in _shards(lines, SHARD_LINES // 2):
+            if sum(not future.done() for future in running) < 2 * others:
+                running.append(pool.submit(_in_process, choice, alone, shard))
+            else:
+                running.append(ours := Future())
+                ours.set_result(alone.elsewhere(orderer, shard))
+            # A slow worker must not fill our memory.
+            while running and (running[0].done() or len(running) > 4 * processes):
                 yield running.pop(0).result()
         yield from (future.result() for future in running)
     finally:

@@ -1,12 +1,15 @@
 """Training and loading the n-gram system."""
 
+import hashlib
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
 from wordorder.errors import warn
-from wordorder.lm.ngram.arpa_writing import arpa_bytes
+from wordorder.lm.ngram.arpa_writing import arpa_bytes, round_as_written
 from wordorder.lm.ngram.kneser_ney import estimate
-from wordorder.lm.ngram.model import NGramModel
+from wordorder.lm.ngram.model import NGramModel, cached_trie
 from wordorder.lm.ngram.settings import NGramSettings
 from wordorder.systems.orderers.beam import BeamOrderer
 from wordorder.systems.saved.folder import Manifest, check_destination, has_its_digest, save_model
@@ -19,13 +22,22 @@ def train(text: NumberedText, folder: Path, order: int) -> list[int]:
     """Save the model, and return how many n-grams it has of each order."""
     settings = changed(NGramSettings(), order=order)
     check_destination(folder)
-    model = estimate(text, order)
+    model, digest = estimate(text, order), hashlib.sha256()
+    sizes = [len(grams.words) for grams in model.orders]
+
+    def hashed() -> Iterator[bytes]:
+        for block in arpa_bytes(model):
+            digest.update(block)
+            yield block
 
     def write(path: Path) -> None:
-        write_bytes(path, arpa_bytes(model))
+        write_bytes(path, hashed())
 
     save_model(folder, "ngram", asdict(settings), text.counts(), ".arpa", write)
-    return [len(grams.words) for grams in model.orders]
+    round_as_written(model)
+    with suppress(OSError):  # the model is safe, and its trie can be made from the file
+        cached_trie(digest.hexdigest(), lambda: model)
+    return sizes
 
 
 def load(file: Path, manifest: Manifest) -> BeamOrderer:
