@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
+import torch
 from measuring import Curve, Figure, Findings, best_time, command
 from texts import by_length
 
@@ -16,7 +17,6 @@ from wordorder.systems.record import models_folder
 from wordorder.text.files import read_lines, write_lines
 
 SHIPPED = {"words": models_folder() / "lstm", "bnps": models_folder() / "lstm-bnps"}
-JOBS = 1
 BEAMS = [1, 4, 16, 64, 256, 1024]
 
 
@@ -31,7 +31,7 @@ def briefly_trained(data: Path, task: str, device: str = "cpu", paper: bool = Fa
 
 
 def seconds_each(orderer: wordorder.Orderer, bags: list, beam: int, repeats: int = 1) -> float:
-    order = partial(wordorder.order_many, bags, orderer, beam, paper=True, jobs=JOBS)
+    order = partial(wordorder.order_many, bags, orderer, beam, paper=True)
     return best_time(order, repeats) / len(bags)
 
 
@@ -50,7 +50,7 @@ def against_the_reference(data: Path, task: str) -> Findings:
 def memory(data: Path, task: str) -> Findings:
     longest = max(read_lines(data / f"train.{task}.gold"), key=lambda line: len(line.split()))
     write_lines(data / "longest", [longest])
-    flags = "-m", SHIPPED[task], "--beam", 512, "--device", "cpu", "--jobs", JOBS
+    flags = "-m", SHIPPED[task], "--beam", 512, "--device", "cpu", "--jobs", 1
     _, size = command("order", data / "longest", *flags)
     what = f"{TASK_NAMES[task]}, beam 512, the longest sentence ({len(longest.split())} tokens)"
     yield Figure(what, f"{size:.0f} MB", "", "under 2,000 MB", size < 2000)
@@ -80,6 +80,7 @@ def growth(model: wordorder.Orderer, lines: list[str]) -> Findings:
 
 
 def run(data: Path) -> Findings:
+    torch.set_num_threads(1)
     for task in TASK_NAMES:
         yield from against_the_reference(data, task)
         yield from memory(data, task)

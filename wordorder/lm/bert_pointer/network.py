@@ -119,6 +119,6 @@ class BertPointer(nn.Module):
 
 def attention(q: Tensor, kv: Tensor, visible: Tensor) -> Tensor:
     """`visible` is [sentence, row of q, row of kv]."""
-    k, v = kv.permute(2, 0, 3, 1, 4)
-    scores: Tensor = q.transpose(1, 2) @ k.transpose(2, 3) / sqrt(q.shape[-1])
+    k, v = kv.permute(2, 0, 3, 1, 4).unbind()
+    scores = q.transpose(1, 2) @ k.transpose(2, 3) / sqrt(q.shape[-1])
     return (scores.masked_fill(~visible[:, None], -torch.inf).softmax(dim=3) @ v).transpose(1, 2)

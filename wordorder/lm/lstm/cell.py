@@ -25,7 +25,8 @@ def update(
     """Row n of `new` follows from row ``x[n]`` of `Wx`, and row ``parent[n]`` of `Uh` and `old`.
     In `old` and `new`, the layer's c and h stand side by side from the column `first`."""
     if new.is_cpu and new.dtype == torch.float32:
-        _in_one_pass(*(t.contiguous().numpy() for t in (Wx, x, Uh, old, parent, new)), first)
+        arrays = (t.contiguous().numpy() for t in (Wx, x, Uh, old, parent, new))
+        _in_one_pass(first, *arrays)
     else:
         size = Wx.shape[1] // 4
         c, h = step(Wx[x] + Uh[parent], old[parent, first : first + size])
@@ -34,7 +35,7 @@ def update(
 
 @arithmetic
 def _in_one_pass(
-    Wx: Floats, x: Rows, Uh: Floats, old: Floats, parent: Rows, new: Floats, first: int
+    first: int, Wx: Floats, x: Rows, Uh: Floats, old: Floats, parent: Rows, new: Floats
 ) -> None:
     """`step` on a CPU, without a table for each term."""
     size, gates = Wx.shape[1] // 4, np.empty(Wx.shape[1], f32)

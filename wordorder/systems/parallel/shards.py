@@ -132,8 +132,8 @@ def _on_processes(
             if sum(not future.done() for future in running) < 2 * others:
                 running.append(pool.submit(_in_process, choice, alone, shard))
             else:
-                running.append(ours := Future())
-                ours.set_result(alone.elsewhere(orderer, shard))
+                running.append(Future())
+                running[-1].set_result(alone.elsewhere(orderer, shard))
             # A slow worker must not fill our memory.
             while running and (running[0].done() or len(running) > 4 * processes):
                 yield running.pop(0).result()
