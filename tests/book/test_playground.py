@@ -121,7 +121,7 @@ def test_a_reader_types_reorders_and_sends_nothing(tab, site):
     tab.locator(".yours").filter(has_text=PROSE.sentence(zip(first))).wait_for()
 
     submit(tab, "1 < 2 &amp; $x$ > y", "prefers")
-    assert {"<", "&amp", "$", ">"} <= set(words.all_inner_texts())
+    assert {"<", "&amp", "$x$", ">"} <= set(words.all_inner_texts())
     assert len(tab.asked) == loaded
     assert tab.evaluate("document.documentElement.scrollWidth") <= 390
     assert sum(file.stat().st_size for file in site[0].rglob("*.*")) < 40e6

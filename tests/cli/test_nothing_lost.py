@@ -110,8 +110,8 @@ def test_no_worker_outlives_the_command(here, toy_folder, how):
     def workers_are_busy(process):
         return sum(child.cpu_times().user > 2 for child in process.children()) == 2
 
-    (here / "a").write_text((" ".join(toy_sentences(12)) + "\n") * 9000)
-    flags = "-m", toy_folder, "--jobs", 2, "--beam", 2000, "-o", "out"
+    (here / "a").write_text((" ".join(toy_sentences(12)) + "\n") * 13_000)
+    flags = "-m", toy_folder, "--jobs", 3, "--beam", 2000, "-o", "out"
     process = started("order", "a", *flags, until=workers_are_busy)
     children = psutil.Process(process.pid).children()
     os.killpg(process.pid, how) if how == signal.SIGINT else process.send_signal(how)

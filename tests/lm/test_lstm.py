@@ -46,9 +46,10 @@ def numbered(lines):
 def test_the_defaults_learn_a_toy_grammar_in_five_epochs(cli, tmp_path, device):
     def sentence(n):
         one, other = ("dog", "dogs")[n % 2], ("cat", "cats")[n // 2 % 2]
-        return f"the {one} {('sees', 'see')[n % 2]} {('a', 'some')[n // 2 % 2]} old {other} ."
+        verb, article = ("sees", "see")[n % 2], ("a", "some")[n // 2 % 2]
+        return f"the {one} that we saw there {verb} {article} {other} ."  # too far for a 5-gram
 
-    (tmp_path / "text").write_text("\n".join(map(sentence, range(3000))))
+    (tmp_path / "text").write_text("\n".join(map(sentence, range(2100))))
     trained = cli(
         "train", "lstm", tmp_path / "text", "-o", tmp_path, "--epochs", 5, "--device", device
     )
@@ -57,13 +58,6 @@ def test_the_defaults_learn_a_toy_grammar_in_five_epochs(cli, tmp_path, device):
     assert cli("order", "-m", tmp_path, stdin=cli("shuffle", stdin=gold).out).out == gold
     scores = cli("score", "-m", tmp_path, stdin=gold).out.split()
     assert list(map(float, scores)) == pytest.approx([math.log(1 / 4)] * 4, abs=0.5)
-
-
-def test_the_defaults_learn_agreement_that_a_five_gram_cannot_see(tmp_path):
-    line = "the {} that we saw near home {}".format
-    wordorder.train_lstm([line("dog", "barks"), line("dogs", "bark")] * 1500, tmp_path, epochs=5)
-    right, wrong = wordorder.score_many([line("dog", "barks"), line("dog", "bark")], tmp_path)
-    assert right > wrong + 2
 
 
 @pytest.mark.parametrize("paper", [False, True])

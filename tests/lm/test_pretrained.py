@@ -270,7 +270,7 @@ class EmptyHub(BaseHTTPRequestHandler):
 def test_an_unknown_name_and_no_network_are_told_apart(tmp_path):
     """In a process of its own, as the Hub's address is read on import."""
     script = (
-        "import sys, time; from wordorder.cli import main; time.sleep = lambda _: None\n"
+        "import sys, time; from wordorder.cli import main; time.sleep = lambda _: sys.exit(9)\n"
         "for _ in sys.stdin: print(main(['order', sys.argv[1], '-m', 'hf:some/model']), flush=True)"
     )
     (text := tmp_path / "text").write_text("a dog")

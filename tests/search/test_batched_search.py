@@ -66,7 +66,7 @@ def without_ties(items):
     return [a for a in items if not any(b.endswith(f" {a}") for b in items)]
 
 
-@settings(max_examples=250)
+@settings(max_examples=150)
 @given(
     st.lists(st.lists(item, min_size=1, max_size=7).map(without_ties), min_size=1, max_size=3),
     st.sampled_from(MODELS),

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from contextvars import copy_context
 
 from wordorder.cli.arguments import parser
-from wordorder.cli.stopping import replace_closed_streams, stop_on_signals
+from wordorder.cli.stopping import replace_closed_streams, signals_unwrapped, stop_on_signals
 from wordorder.errors import WordOrderError
 from wordorder.text.files import ENCODING
 
@@ -25,7 +25,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("wordorder").setLevel(logging.INFO)
     try:
-        with warnings.catch_warnings():
+        with signals_unwrapped(), warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
             copy_context().run(_run, arguments)
     except BrokenPipeError:  # the reader, such as `head`, has had enough

@@ -18,6 +18,7 @@ LANGUAGES = {"French": "fr", "Spanish": "es", "Swedish": "sv", "German": "de", "
 LENGTHS = range(8, 26)
 
 
+@cache
 def read_language(language: str, training: int, held_out: int) -> Corpus:
     """Random sentences of the training and development files. Finnish's test file repeats its
     training file, so no language's is used."""
@@ -29,6 +30,7 @@ def read_language(language: str, training: int, held_out: int) -> Corpus:
     return of_dependencies(f"universal-{LANGUAGES[language]}", splits)
 
 
+@cache
 def direction_entropy(language: str) -> float:
     """Bits of doubt as to which side of its head a word is on, given their relation and both
     their tags (Futrell et al., 2015). Punctuation does not count."""

@@ -1,6 +1,7 @@
 """open-wsj: the Wall Street Journal text that NLTK distributes, as a word-ordering benchmark."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from wordorder.corpora.corpus import Corpus, Splits, Syntax
 from wordorder.corpora.nltk_data import PACKAGES, read_package
@@ -28,6 +29,7 @@ def _chunked_text() -> str:
     return "\n\n".join(files[name].decode() for name in ("train.txt", "test.txt"))
 
 
+@cache
 def _trees(split: str) -> list[Tree]:
     files = read_package("dependency_treebank")
     texts = (files[f"wsj_{n:04}.dp"].decode() for n in ARTICLES[split])

@@ -1,12 +1,12 @@
 """BLEU-4 as the script used by Schmaltz et al. computes it."""
 
 import string
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 
 from wordorder.errors import InputError
@@ -18,7 +18,6 @@ LENGTH_GROUPS |= {"31 to 40": (31, 40), "Over 40": (41, 10**6)}
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 #: Shared, as it remembers its lines, and many outputs have the same references.
 _TOKENIZE = Tokenizer13a()  # type: ignore[no-untyped-call]
-_COUNTER = BLEU(tokenize="none", effective_order=True)
 
 
 def sentence_statistics(outputs: Sequence[str], references: Sequence[str]) -> NDArray[np.int64]:
@@ -34,10 +33,21 @@ def sentence_statistics(outputs: Sequence[str], references: Sequence[str]) -> ND
 
 @lru_cache(2**16)  # systems often agree on a sentence, and tables on a system
 def _statistics(output: str, reference: str) -> tuple[int, ...]:
+    ours, theirs = _ngrams(output), _remembered_ngrams(reference)
+    matches = (
+        sum(min(a[g], b[g]) for g in a.keys() & b) for a, b in zip(ours, theirs, strict=True)
+    )
+    return *matches, *map(Counter.total, ours), theirs[0].total()
+
+
+def _ngrams(line: str) -> list[Counter[tuple[str, ...]]]:
     # The script folds case after tokenising, and only in ASCII; sacrebleu's option does neither.
-    ours, theirs = (str(_TOKENIZE(line)).translate(_ASCII_LOWER) for line in (output, reference))
-    score = _COUNTER.sentence_score(ours, [theirs])
-    return *score.counts, *score.totals, score.ref_len
+    words = str(_TOKENIZE(line)).translate(_ASCII_LOWER).split()
+    later = [words[n:] for n in range(ORDER)]
+    return [Counter(zip(*later[: n + 1], strict=False)) for n in range(ORDER)]
+
+
+_remembered_ngrams = lru_cache(2**11)(_ngrams)
 
 
 def bleu_of(totals: NDArray[np.int64]) -> NDArray[np.float64]:

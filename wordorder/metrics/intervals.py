@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from wordorder.errors import check_range
 Statistics = NDArray[np.int64]
 Metric = Callable[[Statistics], NDArray[np.float64]]
 RESAMPLES = 1000
+MOST_REMEMBERED = 20_000  # sentences, whose resamples are kept for the next table
 
 
 @dataclass(frozen=True)
@@ -70,9 +72,22 @@ class Runs(NamedTuple):
 
     def resampled(self, metric: Metric, seed: int) -> NDArray[np.float64]:
         """The mean score of the trainings on each resample of the sentences."""
-        generator, n = np.random.default_rng(seed), self.each.shape[1]
-        drawn = (np.bincount(generator.integers(n, size=n), minlength=n) for _ in range(RESAMPLES))
-        return np.asarray(metric(np.array([times @ self.each for times in drawn])).mean(axis=1))
+        each, n = self.each.astype(float), self.each.shape[1]  # floats are faster, and still exact
+        drawn = _remembered_draws(n, seed) if n <= MOST_REMEMBERED else _draws(n, seed)
+        totals = np.array([times @ each for times in drawn], self.each.dtype)
+        return np.asarray(metric(totals).mean(axis=1))
+
+
+def _draws(n: int, seed: int) -> Iterator[NDArray[np.uint8]]:
+    """How often each of n sentences is in each resample."""
+    generator = np.random.default_rng(seed)
+    for _ in range(RESAMPLES):
+        yield np.bincount(generator.integers(n, size=n), minlength=n).astype(np.uint8)
+
+
+@lru_cache(4)
+def _remembered_draws(n: int, seed: int) -> list[NDArray[np.uint8]]:
+    return list(_draws(n, seed))
 
 
 def estimate(metric: Metric, statistics: Statistics, seed: int = 0) -> Estimate:

@@ -7,7 +7,7 @@ from wordorder.errors import warn
 from wordorder.metrics.bleu import bleu_of, sentence_statistics
 from wordorder.metrics.intervals import Difference, Estimate, Statistics, difference, estimate
 from wordorder.systems.arguments import checked
-from wordorder.text.bags import Sentence, composed, parse_all, words_of
+from wordorder.text.bags import Bag, Item, Sentence, composed, parse_all, words_of
 from wordorder.text.everyday import Notation
 from wordorder.text.vocabulary import NUMBER, RARE, RARE_CAPITAL
 
@@ -29,7 +29,7 @@ def shuffle(
 @checked
 def bleu(outputs: Iterable[Sentence], references: Iterable[Sentence], seed: int = 0) -> Estimate:
     """Corpus BLEU, 0 to 100, as the authors' script gives it. Phrase markers are ignored."""
-    return estimate(bleu_of, bleu_statistics(outputs, references), seed)
+    return estimate(bleu_of, bleu_statistics(_parsed(outputs), _parsed(references)), seed)
 
 
 @checked
@@ -41,11 +41,12 @@ def bleu_difference(
 ) -> Difference:
     """The BLEU of `first` minus that of `second`, with a paired interval and p-value."""
     gold = parse_all(references)
-    return difference(bleu_of, bleu_statistics(first, gold), bleu_statistics(second, gold), seed)
+    one, other = (bleu_statistics(_parsed(outputs), gold) for outputs in (first, second))
+    return difference(bleu_of, one, other, seed)
 
 
 def bleu_statistics(
-    outputs: Iterable[Sentence], references: Iterable[Sentence], name: str = "the output"
+    outputs: Iterable[Bag], references: Iterable[Bag], name: str = "the output"
 ) -> Statistics:
     found, gold = _plain_lines(outputs), _plain_lines(references)
     statistics = sentence_statistics(found, gold)
@@ -80,6 +81,9 @@ def _same_words(first: str, second: str) -> bool:
     return sorted(first.split()) == sorted(second.split()) or as_prose(first) == as_prose(second)
 
 
-def _plain_lines(sentences: Iterable[Sentence]) -> list[str]:
-    bags = parse_all([sentences] if isinstance(sentences, str) else sentences)
+def _parsed(sentences: Iterable[Sentence]) -> list[list[Item]]:
+    return parse_all([sentences] if isinstance(sentences, str) else sentences)
+
+
+def _plain_lines(bags: Iterable[Bag]) -> list[str]:
     return [composed(" ".join(words_of(bag))) for bag in bags]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -109,9 +110,7 @@ def _words(rows: Sequence[tuple[int, list[str]]], usual: int) -> Iterator[Word]:
         try:
             if len(row) < (needed := max(len(fields), usual)):
                 raise InputError(f"this row is short: it has {len(row)} of {needed} columns")
-            token = parse_line(
-                "\t".join(" ".join(split_tokens(cell)) or "_" for cell in row), fields
-            )
+            token = parse_line("\t".join(map(_tidy, row[: len(fields)])), fields)
             if isinstance(token.get("id"), tuple):  # a multiword range, or an empty node
                 continue
             if token.get("id", count + 1) != count + 1:
@@ -120,7 +119,7 @@ def _words(rows: Sequence[tuple[int, list[str]]], usual: int) -> Iterator[Word]:
                 raise InputError("this word has no head")
             if not row[fields.index("form")].strip():
                 raise InputError("this word is only white space")
-            if len(items := parse([token["form"]])) != 1:
+            if len(items := _as_items(token["form"])) != 1:
                 raise InputError("a form must be one word or one phrase")
         except (InputError, ParseException) as error:
             raise InputError(str(error), line=line) from None
@@ -128,6 +127,16 @@ def _words(rows: Sequence[tuple[int, list[str]]], usual: int) -> Iterator[Word]:
             raise InputError("a number in this row is too long", line=line) from None
         count += 1
         yield Word(line, items[0], token["upos"], token.get("xpos"), token["head"] - 1)
+
+
+@lru_cache(2**14)
+def _tidy(cell: str) -> str:
+    return " ".join(split_tokens(cell)) or "_"
+
+
+@lru_cache(2**14)
+def _as_items(form: str) -> list[Item]:
+    return parse([form])
 
 
 def _checked(words: list[Word]) -> list[Word]:

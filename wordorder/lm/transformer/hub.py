@@ -11,6 +11,7 @@ from typing import Any
 
 import torch
 import transformers
+from huggingface_hub import get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError, LocalEntryNotFoundError
 from transformers import (
     AutoConfig,
@@ -30,6 +31,7 @@ from wordorder.lm.transformer.pieces import Pieces
 SAFELY: dict[str, Any] = {"use_safetensors": True, "trust_remote_code": False, "use_kernels": False}
 #: On a CPU, dropout in attention and the wide layers is slow, as is fused attention's gradient.
 FOR_TRAINING = {"attention_dropout": 0.0, "activation_dropout": 0.0, "attn_implementation": "eager"}
+CONFIG, SECONDS = "config.json", 8
 PROBE = "Words in order, and words out of order."
 
 transformers.AttentionInterface.register("wordorder", causal.attend)
@@ -100,7 +102,21 @@ def _located(name: str) -> dict[str, Any]:
 
 
 def _config(name: str) -> Any:
+    if not Path(name).exists():
+        _check_within_reach(*_located(name).values())
     return AutoConfig.from_pretrained(**_located(name), trust_remote_code=False)
+
+
+def _check_within_reach(repository: str, revision: str) -> None:
+    """With one try, as a download goes on trying for minutes where there is no network."""
+    if not try_to_load_from_cache(repository, CONFIG, revision=revision):
+        address = hf_hub_url(repository, CONFIG, revision=revision)
+        try:
+            get_hf_file_metadata(address, timeout=SECONDS)
+        except HfHubHTTPError:
+            return  # it answered
+        except Exception as error:
+            raise LocalEntryNotFoundError(str(error)) from error
 
 
 def _weights(kind: Any, name: str, **changes: Any) -> Any:
