@@ -27,9 +27,7 @@ def hardware() -> str:
 
 
 def ordering(data: Path) -> Findings:
-    models = {
-        t: wordorder.load_model(briefly_trained(data, t, "cuda", True), "cuda") for t in TASK_NAMES
-    }
+    models = {t: wordorder.load_model(briefly_trained(data, t, "cuda"), "cuda") for t in TASK_NAMES}
     for task, beam in product(TASK_NAMES, (64, 512)):
         lines = evenly_spaced(read_lines(data / f"valid.{task}.shuffled"), 300)
         wordorder.order_many(lines[:50], models[task])

@@ -20,13 +20,12 @@ SHIPPED = {"words": models_folder() / "lstm", "bnps": models_folder() / "lstm-bn
 BEAMS = [1, 4, 16, 64, 256, 1024]
 
 
-def briefly_trained(data: Path, task: str, device: str = "cpu", paper: bool = False) -> Path:
-    """Trained, because how soon a phrase can be dropped depends on the model's scores."""
-    folder = data / f"lstm-{task}{'-paper' * paper}"
+def briefly_trained(data: Path, task: str, device: str) -> Path:
+    """Of the authors' size. Trained, because how soon a phrase can be dropped depends on its scores."""
+    folder = data / f"lstm-{task}-paper"
     if not (folder / "model.json").exists():
         text, valid = (data / f"{split}.{task}.gold" for split in ("train", "valid"))
-        epochs = 3 if paper else 2
-        wordorder.train_lstm(text, folder, valid=valid, epochs=epochs, paper=paper, device=device)
+        wordorder.train_lstm(text, folder, valid=valid, epochs=3, paper=True, device=device)
     return folder
 
 

@@ -18,6 +18,7 @@ from wordorder.text.files import file_digest
 from wordorder.text.vocabulary import END_ID, START_ID, Vocabulary
 
 CACHE_VERSION = 2
+MOST_REMEMBERED = 2**15  # items
 
 
 class NGramModel(LanguageModel):
@@ -37,6 +38,7 @@ class NGramModel(LanguageModel):
         future cost uses the file's own 1-grams."""
         words, self.trie = _open_cached(path, digest or file_digest(path))
         self.arrays = tuple(self.trie)
+        self._encoded: dict[Item, Phrase] = {}
         self.ids = {composed(word): i for i, word in enumerate(words)}
         self.ids |= {word: i for i, word in enumerate(words)}
         self.vocabulary = Vocabulary(self.ids, placeholders=True if counts else None)
@@ -47,7 +49,11 @@ class NGramModel(LanguageModel):
             raise ModelError("its words are not those that the model was trained on", path)
 
     def encode(self, item: Item) -> Phrase:
-        return tuple(map(self.ids.__getitem__, self.vocabulary.words(item)))
+        if (phrase := self._encoded.get(item)) is None:
+            phrase = tuple(map(self.ids.__getitem__, self.vocabulary.words(item)))
+            if len(self._encoded) < MOST_REMEMBERED:
+                self._encoded[item] = phrase
+        return phrase
 
     def start(self, bags: Sequence[Sequence[Phrase]]) -> list[int]:
         return [int(self.trie.state[1 + START_ID])] * len(bags)

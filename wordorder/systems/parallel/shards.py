@@ -1,5 +1,6 @@
 """Ordering a file of any length a shard at a time: here, on several processes, or on a cluster."""
 
+import gc
 import hashlib
 import json
 import os
@@ -125,29 +126,32 @@ def _on_processes(
     from joblib.externals.loky import ProcessPoolExecutor
 
     alone, others = replace(job, options=replace(job.options, jobs=1)), processes - 1
-    pool = ProcessPoolExecutor(others, initializer=_start_worker, initargs=[os.getpid()])
+    pool = ProcessPoolExecutor(
+        others, initializer=_start_worker, initargs=[os.getpid(), gc.get_threshold()]
+    )
     running: list[Future[Any]] = []
     try:
         for shard in _shards(lines, SHARD_LINES // 2):
-            if sum(not future.done() for future in running) < 2 * others:
+            if sum(not future.done() for future in running) < 3 * others:
                 running.append(pool.submit(_in_process, choice, alone, shard))
             else:
                 running.append(Future())
                 running[-1].set_result(alone.elsewhere(orderer, shard))
             # A slow worker must not fill our memory.
-            while running and (running[0].done() or len(running) > 4 * processes):
+            while running and (running[0].done() or len(running) > 8 * processes):
                 yield running.pop(0).result()
         yield from (future.result() for future in running)
     finally:
         pool.shutdown(kill_workers=True)
 
 
-def _start_worker(parent: int) -> None:
+def _start_worker(parent: int, thresholds: tuple[int, int, int]) -> None:
     def end_with_the_parent() -> None:
         while os.getppid() == parent:
             time.sleep(0.2)
         os._exit(1)
 
+    gc.set_threshold(*thresholds)
     threading.Thread(target=end_with_the_parent, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
     tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a killed worker would leak
