@@ -21,7 +21,7 @@ BEAMS = [1, 4, 16, 64, 256, 1024]
 
 
 def briefly_trained(data: Path, task: str, device: str) -> Path:
-    """Of the authors' size. Trained, because how soon a phrase can be dropped depends on its scores."""
+    """Of the authors' size. Trained, as its scores decide how soon a phrase can be dropped."""
     folder = data / f"lstm-{task}-paper"
     if not (folder / "model.json").exists():
         text, valid = (data / f"{split}.{task}.gold" for split in ("train", "valid"))
