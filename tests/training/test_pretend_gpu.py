@@ -52,7 +52,9 @@ def test_the_pretence_refuses_what_cuda_does():
                 wrong()
 
 
-@pytest.mark.parametrize("kind", ["lstm-1", "lstm-2", "pointer-1", "seq2seq-1", "average", "hf"])
+@pytest.mark.parametrize(
+    "kind", ["bert-1", "lstm-1", "lstm-2", "pointer-1", "seq2seq-1", "average", "hf"]
+)
 def test_every_search_flag_gives_the_cpus_results(kind, transformers):
     names = {"average": [STORED / "lstm-1"] * 2, "hf": f"hf:{transformers['llama']}"}
 
@@ -76,11 +78,16 @@ def test_every_search_flag_gives_the_cpus_results(kind, transformers):
         ("lstm", {"size": 8, "like": "lstm-gw", "extra_text": TEXT}),
         ("pointer", {"size": 8, "lstm_encoder": True, "penalty": 1, "squared_penalty": 1}),
         ("seq2seq", {}),
+        ("seq2seq", {"rank": 2}),
+        ("bert", {"rounded": True}),
     ],
 )
-def test_training_runs_and_resumes(kind, settings, transformers, tmp_path, monkeypatch):
+def test_training_runs_and_resumes(
+    kind, settings, transformers, tiny_encoder, tmp_path, monkeypatch
+):
     def train():
-        base = {"base": transformers["bart"]} if kind == "seq2seq" else {}
+        bases = {"seq2seq": transformers["bart"], "bert": tiny_encoder}
+        base = {"base": bases[kind]} if kind in bases else {}
         function = getattr(wordorder, f"train_{kind}")
         return function(TEXT, tmp_path, epochs=4, device="cuda", **settings, **base)
 

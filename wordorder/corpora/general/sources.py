@@ -15,8 +15,8 @@ Tokens = list[str]
 #: Brown's fiction and humour, MASC's articles from the treebank, verse, and old English.
 LEFT_OUT = re.compile(rf"^({'|'.join(GENRES)}|cr)\d|wsj|bible|blake|milton|shakespeare|whitman")
 FILLER = re.compile(r"(?i)\b(uh-huh|uh|um|you know),? ")
-#: A broken word or sentence, or a word said twice.
-STUMBLE = re.compile(r"(?i)-[, ]|\b([\w']+), \1\b")
+#: A broken word or sentence, a stray label, or a word said twice.
+STUMBLE = re.compile(r"(?i)-[, ]|\d:|\bu[hm]\b|\b([\w']+), \1\b")
 SUBJECT = re.compile(r"(?i)(I|you|he|she|it|we|they|there|this|these|don't|please)\b")
 #: FrameNet opens a quotation with one mark, and closes it with two.
 FRAMENET_TOKENS = {"`": "``", '"': "''", "(": "-LRB-", ")": "-RRB-"}
