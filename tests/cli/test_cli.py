@@ -120,3 +120,22 @@ def test_heavy_imports_are_lazy(toy_folder):
 
 def test_every_declared_name_exists():
     assert all(getattr(wordorder, name).__doc__ for name in wordorder.__all__)
+
+
+def test_unknown_words_get_one_hint_and_only_from_the_default_model(
+    cli, toy, toy_folder, monkeypatch, caplog
+):
+    monkeypatch.setattr("wordorder.systems.loader._default_model", lambda _: toy)
+    monkeypatch.setattr("wordorder.systems.named.named_models", lambda: {"english": None})
+    cli("order", stdin="the dog slept\n")
+    cli("order", "-m", toy_folder, stdin="the dog yawned\n")
+    assert "english" not in caplog.text
+    assert cli("order", stdin="the dog slept\nthe dog yawned\na cat purred\n").out.count("\n") == 3
+    assert (caplog.text.count("-m english"), "'yawned'" in caplog.text) == (1, True)
+
+
+def test_compare_counts_the_sentences_that_are_exactly_right():
+    gold = ["a b c", "", "<sonp> d e <eonp> f", "g h", "caf\u00e9 i"]
+    found = wordorder.compare(gold, {"ours": ["a c b", "", "d e f", "g h", "cafe\u0301 i"]})
+    assert found.systems["ours"].exact.value == 75
+    assert "ours,exact_percent,all,5,75.00" in found.as_csv()

@@ -16,6 +16,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from wordorder.lm.jit import arithmetic
+from wordorder.training.weights import in_steps
 
 #: So many vectors x and rows of W are multiplied at once, as their sums just fill the registers.
 VECTORS, ROWS = 6, 16
@@ -30,7 +31,7 @@ Floats = NDArray[np.float32]
 
 class IntegerLayer:
     def __init__(self, W: Tensor, b: Tensor) -> None:
-        whole, step = _in_steps(W)
+        whole, step = in_steps(W)
         spare, self.rows = -len(W) % ROWS, len(W)
         # Indexed [group of rows, pair of columns, row, column], which is the order of their use.
         grouped = pad(whole, (0, 0, 0, spare)).short().view(-1, ROWS, W.shape[1] // 2, 2)
@@ -43,18 +44,13 @@ class IntegerLayer:
     def suits(W: Tensor) -> bool:
         has_instructions = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
         fits = W.is_cpu and W.dtype == torch.float32 and W.shape[1] in range(2, WIDEST + 1, 2)
-        return has_instructions and fits and torch.allclose(torch.mul(*_in_steps(W)), W, atol=0)
+        return has_instructions and fits and torch.allclose(torch.mul(*in_steps(W)), W, atol=0)
 
     def __call__(self, x: Tensor) -> Tensor:
         whole = pad((x * ONE).round_().short(), (0, 0, 0, -len(x) % VECTORS))
         y = x.new_empty(len(whole), *self.b.shape)
         _multiply(whole.numpy(), self.W, self.step, self.b, y.numpy())
         return y.flatten(1)[: len(x), : self.rows]
-
-
-def _in_steps(W: Tensor) -> tuple[Tensor, Tensor]:
-    step = W.abs().amax(dim=1, keepdim=True).clamp(min=1e-30) / 127
-    return (W / step).round(), step
 
 
 @arithmetic

@@ -3,7 +3,6 @@
 import json
 import logging
 import time
-import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,6 +18,7 @@ from wordorder.syntax.perceptron import Example, Perceptron
 from wordorder.syntax.settings import SyntaxSettings
 from wordorder.syntax.weights import restored, snapshot
 from wordorder.text.files import replacing
+from wordorder.text.keys import checksum_of
 
 logger = logging.getLogger(__name__)
 FORMAT, CHECKPOINT_SECONDS = 1, 120
@@ -64,7 +64,7 @@ class Passes:
         arrays = {f"best/{name}": array for name, array in self.best.items()}
         arrays |= snapshot(self.perceptron.weights)
         progress = {"steps": self.perceptron.steps, "right": self.right, "valid": self.valid}
-        notes = json.dumps({"format": FORMAT, "crc": _crc(arrays), **progress})
+        notes = json.dumps({"format": FORMAT, "crc": checksum_of(arrays), **progress})
         with replacing(path) as scratch:
             save_file(arrays, scratch, {"notes": notes})
 
@@ -75,7 +75,7 @@ class Passes:
                 arrays = {name: file.get_tensor(name) for name in names}
             if notes["format"] > FORMAT:
                 raise ModelError("this checkpoint is from a newer wordorder: upgrade it", path)
-            if notes["crc"] != _crc(arrays):
+            if notes["crc"] != checksum_of(arrays):
                 raise ValueError
         except (SafetensorError, ValueError, KeyError, TypeError):
             cause = "this checkpoint is damaged; delete it to train from the start"
@@ -83,10 +83,3 @@ class Passes:
         self.perceptron.weights, self.perceptron.steps = restored(arrays), notes["steps"]
         self.best = {n.removeprefix("best/"): a for n, a in arrays.items() if n.startswith("best/")}
         self.right, self.valid = notes["right"], notes["valid"]
-
-
-def _crc(arrays: Arrays) -> int:
-    crc = 0
-    for name in sorted(arrays):
-        crc = zlib.crc32(arrays[name].data, crc)
-    return crc

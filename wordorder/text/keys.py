@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, fields, is_dataclass
 from typing import Any
@@ -47,3 +48,11 @@ def additions(settings: Any) -> Iterator[tuple[str, Any]]:
 def if_changed(**constants: tuple[Any, Any]) -> dict[str, Any]:
     """For a key: of constants given as (now, at first), those that have been changed since."""
     return {name: repr(now) for name, (now, first) in constants.items() if now != first}
+
+
+def checksum_of(arrays: Mapping[str, Any]) -> int:
+    """The CRC-32 of contiguous arrays, in the order of their names."""
+    crc = 0
+    for name in sorted(arrays):
+        crc = zlib.crc32(arrays[name].data, crc)
+    return crc

@@ -1,6 +1,5 @@
 """All that a run needs to go on exactly as if it had never stopped."""
 
-import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import torch
 
 from wordorder.errors import ModelError
+from wordorder.text.keys import checksum_of
 from wordorder.training.weights import load_tensors, save_tensors
 
 FORMAT = 1
@@ -72,7 +72,4 @@ class Run:
 
 
 def _crc(tensors: Mapping[str, torch.Tensor]) -> int:
-    crc = 0
-    for name in sorted(tensors):
-        crc = zlib.crc32(tensors[name].contiguous().numpy().data, crc)
-    return crc
+    return checksum_of({name: t.contiguous().numpy() for name, t in tensors.items()})

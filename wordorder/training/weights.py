@@ -23,13 +23,18 @@ def distinct_tensors(network: torch.nn.Module) -> dict[str, torch.Tensor]:
 
 
 def rounded(weights: Mapping[str, torch.Tensor]) -> dict[str, torch.Tensor]:
-    """Each matrix in 8 bits: a row becomes whole multiples, −127 to 127, of its own step."""
+    """Each matrix in 8 bits."""
     stored = dict(weights)
     for name, W in weights.items():
         if W.dim() == 2:
-            step = W.abs().amax(dim=1, keepdim=True).clamp(min=1e-30) / 127
-            stored |= {name: (W / step).round().to(torch.int8), name + STEP: step}
+            stored[name], stored[name + STEP] = in_steps(W)
     return stored
+
+
+def in_steps(W: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    """A row becomes whole multiples, −127 to 127, of its own step."""
+    step = W.abs().amax(dim=1, keepdim=True).clamp(min=1e-30) / 127
+    return (W / step).round().to(torch.int8), step
 
 
 def expanded(stored: Mapping[str, torch.Tensor]) -> dict[str, torch.Tensor]:
