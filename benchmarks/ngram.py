@@ -38,12 +38,16 @@ def start_up(data: Path) -> Findings:
     (data / "one.txt").write_text("rose sharply The . yesterday shares company 's\n")
     for name in ("treebank", "conll2000"):
         read_package(name)
-    with TemporaryDirectory() as empty:
-        caches = {"WORDORDER_CACHE": f"{empty}/ours", "NUMBA_CACHE_DIR": f"{empty}/numba"}
-        shutil.copytree(cache_folder() / "nltk_data", f"{empty}/ours/nltk_data")
-        with patch.dict(os.environ, caches):
-            first, second = (command("order", data / "one.txt")[0] for _ in range(2))
-            many = command("order", data / "valid.words.shuffled", "--jobs", 1)[0]
+
+    def from_empty_caches(*files: str) -> list[float]:
+        with TemporaryDirectory() as empty:
+            caches = {"WORDORDER_CACHE": f"{empty}/ours", "NUMBA_CACHE_DIR": f"{empty}/numba"}
+            shutil.copytree(cache_folder() / "nltk_data", f"{empty}/ours/nltk_data")
+            with patch.dict(os.environ, caches):
+                return [command("order", data / file, "--jobs", 1)[0] for file in files]
+
+    rounds = [from_empty_caches("one.txt", "one.txt", "valid.words.shuffled") for _ in range(2)]
+    first, second, many = map(min, zip(*rounds, strict=True))
     yield Figure("`order`, of one line", f"{second:.1f} s", "", "under 2 s", second < 2)
     what, baseline = (
         "The very first, which builds the default model",

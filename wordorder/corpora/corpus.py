@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TypeVar
 
@@ -131,12 +131,12 @@ class Corpus:
 
 
 def benchmark_files(splits: Splits) -> Iterator[tuple[str, Iterable[str]]]:
-    vocabulary = Vocabulary.keeping(frequent_words(map(tokens_of, splits["train"])))
+    mapped = cache(Vocabulary.keeping(frequent_words(map(tokens_of, splits["train"]))).words)
     for split in SPLITS:
         loose = [list(zip(words_of(sentence))) for sentence in splits[split]]
         for task, gold in zip(TASKS, (loose, splits[split]), strict=True):
             yield f"{split}.{task}.gold", map(line_of, gold)
-            yield f"{split}.{task}.mapped", (line_of(map(vocabulary.words, s)) for s in gold)
+            yield f"{split}.{task}.mapped", (line_of(map(mapped, s)) for s in gold)
             if split != "train":
                 yield f"{split}.{task}.shuffled", map(line_of, shuffle_all(gold, SHUFFLE_SEED))
 
