@@ -35,7 +35,8 @@ ORDER = """async lines => {
     for (const items of lines.map(parse)) {
         const [best] = await search(model, items), [given] = await search(model, items, true);
         answers.push({items, features: items.map(item => model.features(item)),
-            text: asProse(best.items), best: best.probability, given: given.probability});
+            order: best.items, text: asProse(best.items),
+            best: best.probability, given: given.probability});
     }
     return answers;
 }"""
@@ -90,7 +91,7 @@ def submit(tab, text, expected):
 def test_the_page_gives_pythons_orders(tab, folder):
     lines = [*AWKWARD, *map(PROSE.sentence, everyday("valid")[:100])]
     model = wordorder.load_model(folder)
-    ours = wordorder.order_many(lines, model, 8, tokenize=True, n_best=8)
+    ours = wordorder.order_many(lines, model, 8, tokenize=True)
     given = wordorder.score_many(lines, model, tokenize=True)
     for line, python, score, page in zip(
         lines, ours, given, tab.evaluate(ORDER, lines), strict=True
@@ -99,7 +100,9 @@ def test_the_page_gives_pythons_orders(tab, folder):
         assert list(map(tuple, page["features"])) == list(map(model.model.reader.features, items))
         assert page["best"] == pytest.approx(python.probability, rel=1e-2)
         assert page["given"] == pytest.approx(math.exp(score), rel=1e-2)
-        assert page["text"] in [o.text for o in python.n_best if python.score - o.score < 1e-4]
+        assert page["text"] == PROSE.sentence(map(tuple, page["order"]))
+        if page["text"] != python.text:  # which only a tie allows
+            assert wordorder.score(page["order"], model) == pytest.approx(python.score, abs=1e-4)
 
 
 def test_a_reader_types_reorders_and_sends_nothing(tab, site):

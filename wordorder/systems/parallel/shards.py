@@ -132,7 +132,8 @@ def _on_processes(
     running: list[Future[Any]] = []
     try:
         for shard in _shards(lines, SHARD_LINES // 2):
-            if sum(not future.done() for future in running) < 3 * others:
+            # No more than the pool's queue holds, or killing the pool fails on those left over.
+            if sum(not future.done() for future in running) <= 2 * others:
                 running.append(pool.submit(_in_process, choice, alone, shard))
             else:
                 running.append(Future())
