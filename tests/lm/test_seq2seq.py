@@ -138,7 +138,20 @@ def test_adapters_refuse_a_base_that_has_changed_or_gone(cli, adapted, tmp_path)
     other.save_pretrained(tmp_path / "base")
     assert_refused(cli("order", "-m", adapted, stdin="a dog"), "other weights")
     shutil.rmtree(tmp_path / "base")
-    assert_refused(cli("order", "-m", adapted, stdin="a dog"), "base model", "-m english")
+    assert_refused(cli("order", "-m", adapted, stdin="a dog"), "needs its base model")
+
+
+def test_adapters_name_the_commit_of_a_base_from_the_hub(base, tmp_path, monkeypatch):
+    commit, cached = "c0ffee" + "0" * 34, tmp_path / "hub/models--some--bart"
+    shutil.copytree(base, cached / "snapshots" / commit)
+    (cached / "refs").mkdir()
+    (cached / "refs/main").write_text(commit)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(cached.parent))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    folder = wordorder.train_seq2seq(TEXT[:5], tmp_path / "m", base="some/bart", rank=1, epochs=1)
+    assert load_tensors(next(folder.glob("*.safetensors")))[1]["base"] == f"some/bart@{commit}"
+    (cached / "refs/main").write_text("f" * 40)
+    assert sorted(wordorder.order("b a", folder)) == ["a", "b"]
 
 
 def test_damaged_weights_are_refused(folder, tmp_path):

@@ -88,11 +88,13 @@ def empty_bart(config: str) -> Any:
     return BartModel(BartConfig(**fields))
 
 
-def pinned_name(name: str, network: Any) -> str:
-    """A name that will give this very network again, from any folder."""
+def pinned_name(name: str) -> str:
+    """For a model that was just opened: a name that gives the same one again, from any folder."""
     if Path(name).exists():
         return str(Path(name).resolve())
-    return f"{name.partition('@')[0]}@{network.config._commit_hash}"
+    repository, revision = _located(name).values()
+    config = Path(str(try_to_load_from_cache(repository, CONFIG, revision=revision)))
+    return f"{repository}@{config.parent.name}"  # the Hub's cache has a folder for each commit
 
 
 def _located(name: str) -> dict[str, Any]:

@@ -41,7 +41,7 @@ def train(
 
     notes: dict[str, Any]
     if settings.rank:
-        base = hub.pinned_name(settings.base, network)
+        base = hub.pinned_name(settings.base)
         notes = {"base": base, "fingerprint": adapters.fingerprint(network)}
     else:  # with these the folder opens on its own, without the base model
         notes = {"config": network.config.to_json_string(), "tokenizer": pieces.description}
@@ -67,8 +67,7 @@ def _adapted(file: Path) -> tuple[Any, Pieces]:
     try:
         network, pieces = hub.bart(notes["base"], dropout=0)
     except ModelError as error:
-        cause = f"it needs its base model, {error}; -m english needs no download"
-        raise ModelError(cause, file.parent) from None
+        raise ModelError(f"it needs its base model, {error}", file.parent) from None
     if adapters.fingerprint(network) != notes["fingerprint"]:
         raise ModelError(f"its base model, {notes['base']}, now has other weights", file.parent)
     adapters.merge(network, expanded(learned))
