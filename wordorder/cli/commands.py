@@ -36,9 +36,11 @@ def order(arguments: Namespace) -> None:
 def _hint_at_english(bags: Iterable[list[Item]]) -> None:
     from wordorder.systems.named import named_models
 
+    if "english" not in named_models():
+        return
     default: Any = wordorder.load_model()
     unknown = filter(default.model.vocabulary.is_unknown, chain.from_iterable(map(words_of, bags)))
-    if "english" in named_models() and (word := next(unknown, None)):
+    if word := next(unknown, None):
         hint = "wordorder: hint: this model does not know %r; for everyday English, add -m english"
         logging.getLogger(__name__).info(hint, word)
 

@@ -165,9 +165,8 @@ def train_seq2seq(
     settings, chosen = _fine_tuning("seq2seq", base, changes), choose_device(device)
     from wordorder.systems.saved import seq2seq
 
-    training, held_out = training_and_validation(text, valid, tokenize)
-    extra = [] if extra_text is None else lines_of(extra_text, tokenize)
-    settings = settings.for_text_of(sum(len(line.split()) for line in training + extra))
+    training, held_out, extra, tokens = _texts(text, valid, extra_text, tokenize)
+    settings = settings.for_text_of(tokens)
     own, validation, more = map(parse_all, (training, held_out, extra))
     seq2seq.train(own, validation, Path(output), settings, chosen, more)
     return Path(output)
@@ -195,11 +194,19 @@ def train_bert(
     settings, chosen = _fine_tuning("bert", base, changes), choose_device(device)
     from wordorder.systems.saved import bert
 
-    training, held_out = training_and_validation(text, valid, tokenize)
-    extra = [] if extra_text is None else lines_of(extra_text, tokenize)
-    settings = settings.for_text_of(sum(len(line.split()) for line in training + extra))
+    training, held_out, extra, tokens = _texts(text, valid, extra_text, tokenize)
+    settings = settings.for_text_of(tokens)
     bert.train(training, extra, held_out, Path(output), settings, chosen)
     return Path(output)
+
+
+def _texts(
+    text: Text, valid: Text | None, extra_text: Text | None, tokenize: bool
+) -> tuple[list[str], list[str], list[str], int]:
+    """The lines to train on, to validate on and to read once, and how many tokens are learned."""
+    training, held_out = training_and_validation(text, valid, tokenize)
+    extra = [] if extra_text is None else lines_of(extra_text, tokenize)
+    return training, held_out, extra, sum(len(line.split()) for line in training + extra)
 
 
 def _fine_tuning(kind: str, base: FilePath | None, changes: dict[str, Any]) -> Any:

@@ -26,7 +26,7 @@ def with_probabilities(
     model, least = getattr(orderer, "model", orderer), options.min_probability
     if options.single_beam or not getattr(model, "sees_the_bag", False):
         if least is not None:
-            raise InputError("only a model that sees the bag, such as english, gives probabilities")
+            raise InputError("only a model that sees the bag gives probabilities")
         return ((found, []) for found in order_bags(orderer, bags, options, bar))
     most = options.n_best if least is None or options.n_best > 1 else math.floor(1 / least)
     beam = options.beam if least is None else max(options.beam, math.floor(1 / least))
