@@ -142,12 +142,9 @@ def test_the_text_box_orders_ordinary_text_and_keeps_it_as_text(toy_folder):
 def test_the_published_tables_are_whole(own_results, no_computing):
     whole = Experiment("open")
     cells = [*table_1(whole).scores, *table_2(whole).scores, *table_3(whole).scores]
-    sampled = [*table_1(whole.sample).scores, *table_2(whole.sample).scores]
     assert {(cell.split, cell.sentences) for cell in cells} == {("valid", 1013), ("test", 980)}
-    assert {cell.sentences for cell in sampled} == {300}
     assert sum(bool(published(cell)) for cell in cells) == 18 + 60 + 12
-    assert all(cell.value for cell in sampled)
-    assert all(cell.value or re.match(r"LSTM-\d{3}\+GW", cell.system) for cell in cells)
+    assert all(cell.value for cell in cells)
 
 
 def test_a_timing_includes_any_reranker(raw_data, monkeypatch):

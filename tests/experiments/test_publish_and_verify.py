@@ -10,6 +10,7 @@ import wordorder
 from wordorder.experiments.book import cards
 from wordorder.experiments.book.publish import DIGESTS, digests, publish
 from wordorder.experiments.book.verify import verify
+from wordorder.experiments.runs import ledger
 from wordorder.experiments.runs.scores import read_scores
 from wordorder.text.files import read_lines
 
@@ -61,6 +62,13 @@ def test_publishing_adds_what_is_new_and_removes_what_no_page_uses(book):
     assert "lstm-words (4)" in not_run  # the small ones, which give the spread of seeds
     assert not any(name.startswith("ngram") for name in not_run)
     assert verify(retrain=["ngram"])[0] == []
+
+
+def test_a_model_that_is_built_again_alike_keeps_its_published_results(book):
+    before = record_of(book)
+    with ledger.kept(False, ("ngram",)):
+        publish()
+    assert record_of(book) == before
 
 
 def test_publishing_refuses_to_mix_two_trainings(book):

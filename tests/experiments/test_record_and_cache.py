@@ -191,13 +191,11 @@ def test_quick_draws_a_table_that_lacks_a_cell_on_a_sample(own_results):
     assert bleu_table(experiment, "t", "", systems[:1], "valid").scores[0].sentences == 1013
 
 
-def test_quicks_sample_trains_nothing_for_rows_that_ran_only_on_the_wider_one(
-    own_results, monkeypatch
-):
+def test_a_new_beam_trains_no_lstm_and_keeps_the_widest_cells(own_results, monkeypatch):
     monkeypatch.delattr("wordorder.systems.saved.lstm.train")
-    systems = [System(LSTM(extra=True), 256), System(NGram(), 3)]
-    table = bleu_table(Experiment().sample, "t", "", systems, "valid")
-    assert [cell.value is None for cell in table.scores] == [False, True, False, False]
+    systems = [System(LSTM(extra=True), 512), System(LSTM(), 2), System(LSTM(extra=True), 2)]
+    table = bleu_table(Experiment(), "t", "", systems, "valid")
+    assert [table.origins[cell] for cell in table.scores] == [CHECKED] * 2 + [COMPUTED] * 4
 
 
 @pytest.mark.filterwarnings("ignore::wordorder.WordOrderWarning")

@@ -38,12 +38,7 @@ NAMES = {
 
 
 def entries(experiment: Experiment) -> dict[str, Named]:
-    """An LSTM has its name only once its recipe rounds it, as that is what makes it shippable."""
-    orderers = {
-        name: _entry(experiment, system, task)
-        for name, (system, task) in NAMES.items()
-        if not isinstance(model := system.model, LSTM) or model.settings(experiment, task).rounded
-    }
+    orderers = {name: _entry(experiment, system, task) for name, (system, task) in NAMES.items()}
     return orderers | vector_cards.entries(VectorStudy.beside(experiment))
 
 

@@ -49,8 +49,10 @@ def publish(pages: Sequence[str] = ()) -> None:
         cards.write_models(experiment, models, models_folder())
     used = _to_keep(account)
     for each in used:
-        if not each.is_published:
-            write_bytes(_place_in(record, each), [each.path.read_bytes()])
+        # A model that was built again, and came out the same, keeps its published report.
+        place = _place_in(record, each)
+        if not (place.exists() and read_result(place).weights == each.result.weights):
+            write_bytes(place, [each.path.read_bytes()])
     if not pages:
         for unused in _other_results(record, used):
             unused.path.unlink()

@@ -23,7 +23,7 @@ from wordorder.metrics.intervals import percentage
 TUNED = [*TRAINED, UNPENALISED]
 #: What else is tried, at the first number of epochs.
 VALUES: dict[Method, dict[str, Sequence[float]]] = {
-    GLOVE: {"x_max": (3, 10, 30, 100)},
+    GLOVE: {"x_max": (1, 3, 10, 30, 100)},
     POINTER: {"squared_penalty": (0.01, 0.03, 0.1, 0.3, 1)},
 }
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from itertools import chain
 from typing import Any
 
@@ -15,7 +14,6 @@ from wordorder.experiments.runs import ledger
 from wordorder.experiments.runs.data import TASK_NAMES
 from wordorder.experiments.runs.experiment import Experiment, or_on_stand_in
 from wordorder.experiments.runs.models import Model
-from wordorder.experiments.runs.own_systems import Own
 from wordorder.experiments.runs.scores import Score
 from wordorder.experiments.runs.store import Used, mixed_trainings
 from wordorder.experiments.runs.systems import System
@@ -44,10 +42,6 @@ def bleu_cell(experiment: Experiment, table: str, system: System, task: str, spl
     value = None
     if experiment.runs(system) and not system.model.lacks(task, split):
         value = experiment.bleu(system, task, split)
-    elif experiment.is_published and not isinstance(system.model, Own):
-        # It is too slow to ask for, but may be stored all the same.
-        with suppress(ledger.NotStored), ledger.kept(only_reads=True):
-            value = experiment.bleu(system, task, split)
     return experiment.score(table, system.name, task, split, "bleu", value)
 
 

@@ -90,8 +90,7 @@ class Profile:
     timed_sentences: int = 20
     timed_runs: int = 1  # more than one are made after a run to warm up
     widest_lstm_beam: int | None = None  # wider ones show as not run
-    #: If given, +GW beams wider than 64, and pretrained language models, run only on a sample
-    #: of this many sentences.
+    #: If given, pretrained language models run only on a sample of this many sentences.
     wide_sample: int | None = None
     pretrained: bool = True  # whether to download and run pretrained models
     exact_items: int = 16  # the largest bag that the book searches exactly
@@ -137,9 +136,6 @@ _TINY_VECTORS = VectorProfile(
     rounded=True,
 )
 _LIGHT_DROPOUT = Architecture(dropout=0.2, word_dropout=0.05, weight_dropout=0.2)
-_GW = LSTMSettings(
-    _LIGHT_DROPOUT, Schedule(9, rate=0.008), 2000, epochs_without_extra=3, sampled_words=1500
-)
 _OPEN = {
     "main": LSTMSettings(
         Architecture(dropout=0.5, weight_dropout=0.5),
@@ -148,10 +144,15 @@ _OPEN = {
         sampled_words=2000,
         rounded=True,
     ),
-    "gw": replace(_GW, rounded=True),
-    # The published rows with phrases are of these recipes, whose weights are not shipped.
-    "main-bnps": LSTMSettings(),
-    "gw-bnps": _GW,
+    "gw": LSTMSettings(
+        _LIGHT_DROPOUT,
+        Schedule(9, rate=0.008),
+        2000,
+        epochs_without_extra=3,
+        sampled_words=1500,
+        rounded=True,
+    ),
+    "main-bnps": LSTMSettings(rounded=True),  # does better on validation than "main" there
     "small": LSTMSettings(replace(_LIGHT_DROPOUT, size=128), Schedule(15, rate=0.02), 2000),
     "curve": LSTMSettings(Architecture(128), Schedule(20, rate=0.01)),
 }

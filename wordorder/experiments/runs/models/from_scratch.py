@@ -79,8 +79,7 @@ class LSTM(Model):
         return {"epochs": lstm.train(text, valid, folder, settings, device, extra)}
 
     def runs(self, experiment: Material, beam: int = 1) -> bool:
-        profile = experiment.profile
-        widest = 64 if self.extra and profile.wide_sample else profile.widest_lstm_beam or beam
+        widest = experiment.profile.widest_lstm_beam or beam
         return beam <= widest and (not self.extra or experiment.extra_text.available)
 
 
