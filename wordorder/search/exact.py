@@ -65,8 +65,7 @@ def _better(
         parent, hope = map(np.concatenate, zip(*ways, strict=True))
         score = score[parent] + gain[state[parent], i]
         bag, state = bag[parent] - places[i], following[state[parent], i]
-        ranked = np.argsort(-score, kind="stable")
-        best = ranked[np.unique((bag * len(gain) + state)[ranked], return_index=True)[1]]
+        best = _best_of_each(bag * len(gain) + state, score)
         best = best[np.argsort(-hope[best], kind="stable")[:width]] if width else best
         bag, state, score = bag[best], state[best], score[best]
         trail.append((parent[best], i[best]))
@@ -78,6 +77,16 @@ def _better(
     for parent, i in reversed(trail):
         k, order = parent[k], [int(i[k]), *order]
     return Found(order, float(scores.max()))
+
+
+def _best_of_each(keys: Integers, scores: Floats) -> Integers:
+    """For each key, the first place that has its highest score. Sorting the scores is slower."""
+    distinct, group = np.unique(keys, return_inverse=True)
+    highest, first = np.full(len(distinct), -np.inf), np.full(len(distinct), len(keys))
+    np.maximum.at(highest, group, scores)
+    (places,) = np.nonzero(scores == highest[group])
+    np.minimum.at(first, group[places], places)
+    return first
 
 
 def _machine(model: Any, x: Problem, end_of_sentence: bool) -> Machine:
