@@ -13,7 +13,7 @@ from wordorder.lm.jit import helper, kernel
 from wordorder.lm.ngram.trie import Trie, step
 from wordorder.syntax.features import ATOM_COUNT, LM_BINS, combine, lm_feature, read_atoms
 from wordorder.syntax.transitions import FIRST_SHIFT, NONE, States, Task
-from wordorder.syntax.weights import Weights, bit_of, slot_of
+from wordorder.syntax.weights import Weights, bit_of, send_for, slot_of
 
 ROWS = 2**12
 
@@ -33,6 +33,7 @@ class Scorer(NamedTuple):
     has_weights: NDArray[np.bool_]
     rows: NDArray[np.float32]  # [row, key]
     totals: NDArray[np.float32]  # [key]
+    columns: NDArray[np.uint64]  # the keys for which one feature may have weights
 
 
 @kernel
@@ -45,6 +46,7 @@ def new_scorer(model: Model, x: Task) -> Scorer:
         np.zeros(ROWS, np.bool_),
         np.empty((ROWS, width), np.float32),
         np.empty(width, np.float32),
+        np.empty(width, np.uint64),
     )
 
 
@@ -54,8 +56,11 @@ def look_at(scorer: Scorer, model: Model, x: Task, states: States, state: int) -
     read_atoms(states, state, x, scorer.atoms)
     totals, rows = scorer.totals, scorer.rows
     totals[:] = 0
-    for n in range(combine(scorer.atoms, model.templates, scorer.features)):
-        row = _row_of(scorer, model.weights, x, scorer.features[n])
+    features = scorer.features[: combine(scorer.atoms, model.templates, scorer.features)]
+    for feature in features:
+        send_for(model.weights.features, feature)
+    for feature in features:
+        row = _row_of(scorer, model.weights, x, feature)
         if row != NONE:
             for column in range(len(totals)):
                 totals[column] += rows[np.uint64(row), column]
@@ -85,8 +90,20 @@ def _row_of(scorer: Scorer, weights: Weights, x: Task, feature: int) -> int:
         actions = slot_of(weights.features, feature).actions
         scorer.feature_of_row[row], scorer.has_weights[row] = feature, actions != 0
         if actions:
-            scorer.rows[row] = 0
-            for column, key in enumerate(x.keys):
-                if actions & bit_of(key):
-                    scorer.rows[row, column] = slot_of(weights.pairs, feature + key).weight
+            _gather(scorer, weights, x, feature, actions, row)
     return int(np.int64(row)) if scorer.has_weights[row] else NONE
+
+
+@helper
+def _gather(
+    scorer: Scorer, weights: Weights, x: Task, feature: int, actions: int, row: int
+) -> None:
+    columns, count = scorer.columns, 0
+    for column, key in enumerate(x.keys):
+        columns[count] = column
+        count += actions & bit_of(key) != 0  # with no branch, as none could be foreseen
+    for column in columns[:count]:
+        send_for(weights.pairs, feature + x.keys[column])
+    scorer.rows[row] = 0
+    for column in columns[:count]:
+        scorer.rows[row, column] = slot_of(weights.pairs, feature + x.keys[column]).weight

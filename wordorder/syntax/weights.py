@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordorder.lm.jit import helper, kernel
+from wordorder.lm.prefetch import prefetch
 
 EMPTY = 0
 #: `moment` is the sum of each change times the step at which it was made, for the average.
@@ -27,12 +28,22 @@ class Weights(NamedTuple):
 
 
 @helper
+def _first_slot(table: Table, key: int) -> int:
+    return key >> 24 & (len(table) - 1)
+
+
+@helper
+def send_for(table: Table, key: int) -> None:
+    """Start fetching what `slot_of` will read, so that several waits for memory overlap."""
+    prefetch(table, _first_slot(table, key))
+
+
+@helper
 def slot_of(table: Table, key: int) -> Any:
     """The record that holds `key`, or the empty one where it belongs."""
-    mask = len(table) - 1
-    slot = key >> 24 & mask
+    slot = _first_slot(table, key)
     while table[np.uint64(slot)].key != key and table[np.uint64(slot)].key != EMPTY:
-        slot = (slot + 1) & mask
+        slot = (slot + 1) & (len(table) - 1)
     return table[np.uint64(slot)]
 
 
