@@ -15,7 +15,7 @@ from wordorder.syntax.features import ATOM_COUNT, LM_BINS, combine, lm_feature, 
 from wordorder.syntax.transitions import FIRST_SHIFT, NONE, States, Task
 from wordorder.syntax.weights import Weights, bit_of, send_for, slot_of
 
-ROWS = 2**12
+ROWS = 2**14
 
 
 class Model(NamedTuple):
@@ -25,12 +25,11 @@ class Model(NamedTuple):
 
 
 class Scorer(NamedTuple):
-    """Room to work in. A feature has one place among the rows, and evicts what was there."""
+    """Room to work in. A feature with weights has one place among the rows, and evicts another."""
 
     atoms: NDArray[np.int64]
     features: NDArray[np.int64]
     feature_of_row: NDArray[np.int64]
-    has_weights: NDArray[np.bool_]
     rows: NDArray[np.float32]  # [row, key]
     totals: NDArray[np.float32]  # [key]
     columns: NDArray[np.uint64]  # the keys for which one feature may have weights
@@ -43,7 +42,6 @@ def new_scorer(model: Model, x: Task) -> Scorer:
         np.empty(ATOM_COUNT, np.int64),
         np.empty(len(model.templates) + 1, np.int64),
         np.zeros(ROWS, np.int64),
-        np.zeros(ROWS, np.bool_),
         np.empty((ROWS, width), np.float32),
         np.empty(width, np.float32),
         np.empty(width, np.uint64),
@@ -88,15 +86,16 @@ def _row_of(scorer: Scorer, weights: Weights, x: Task, feature: int) -> int:
     row = np.uint64(feature & (ROWS - 1))
     if scorer.feature_of_row[row] != feature:
         actions = slot_of(weights.features, feature).actions
-        scorer.feature_of_row[row], scorer.has_weights[row] = feature, actions != 0
-        if actions:
-            _gather(scorer, weights, x, feature, actions, row)
-    return int(np.int64(row)) if scorer.has_weights[row] else NONE
+        if not actions:
+            return NONE
+        scorer.feature_of_row[row] = feature
+        _gather(scorer, weights, x, feature, actions, row)
+    return int(np.int64(row))
 
 
 @helper
 def _gather(
-    scorer: Scorer, weights: Weights, x: Task, feature: int, actions: int, row: int
+    scorer: Scorer, weights: Weights, x: Task, feature: int, actions: int, row: np.uint64
 ) -> None:
     columns, count = scorer.columns, 0
     for column, key in enumerate(x.keys):
