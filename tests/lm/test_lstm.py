@@ -15,6 +15,7 @@ from conftest import ROOT, assert_refused, toy_sentences
 import wordorder
 from wordorder.lm.lstm.settings import PAPER, LSTMSettings
 from wordorder.lm.lstm.training import SentenceObjective, StreamObjective
+from wordorder.text.clock import Stopwatch
 from wordorder.text.numbered import NumberedText
 from wordorder.text.vocabulary import Vocabulary
 from wordorder.training import loop
@@ -84,6 +85,7 @@ def test_a_run_stopped_in_mid_epoch_resumes_to_the_same_weights(
     save, calls = Run.save, []
 
     def save_then_stop(run, path):
+        Stopwatch.carry(3600)  # as if each stage took an hour
         save(run, path)
         calls.append(path)
         if len(calls) % saves == 0:
@@ -92,11 +94,13 @@ def test_a_run_stopped_in_mid_epoch_resumes_to_the_same_weights(
     monkeypatch.setattr(Run, "save", save_then_stop)
     stops = 0
     while not (tmp_path / "broken" / "model.json").exists():
+        watch = Stopwatch()
         try:
             wordorder.train_lstm(TEXT, tmp_path / "broken", paper=paper, **SMALL)
         except KeyboardInterrupt:
             stops += 1
     assert stops >= 2
+    assert watch.seconds // 3600 == len(calls)
     assert weights(tmp_path / "broken") == weights(unbroken)
     assert len(os.listdir(tmp_path / "broken")) == 2
 

@@ -28,6 +28,7 @@ from wordorder.systems.saved import syntax as saved
 from wordorder.systems.saved.folder import read_manifest
 from wordorder.systems.saved.syntax import SyntaxOrderer
 from wordorder.text.bags import line_of, words_of
+from wordorder.text.clock import Stopwatch
 
 pytestmark = pytest.mark.filterwarnings("ignore:most words")
 
@@ -170,6 +171,7 @@ def test_the_best_pass_on_validation_is_kept_and_a_stopped_run_resumes(tmp_path,
 
     def stopping(perceptron, example):
         steps.append(perceptron.steps)
+        Stopwatch.carry(3600 * (len(steps) == 1))  # as if the first stage took an hour
         if len(steps) == 8 * len(trees) + 1:
             raise KeyboardInterrupt
         return learn(perceptron, example)
@@ -184,8 +186,10 @@ def test_the_best_pass_on_validation_is_kept_and_a_stopped_run_resumes(tmp_path,
     with pytest.raises(wordorder.ModelError, match="delete it"):
         saved.train(trees, tmp_path / "stopped", settings, valid=valid)
     checkpoint.write_bytes(intact)
+    watch = Stopwatch()
     assert saved.train(trees, tmp_path / "stopped", settings, valid=valid)["valid"] == by_pass
     assert len(steps) == 9 * len(trees) + 1
+    assert watch.seconds // 3600 == 1
     assert file_of("stopped") == file_of("short") == file_of("whole")
     assert not checkpoint.exists()
 

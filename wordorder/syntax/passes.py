@@ -17,6 +17,7 @@ from wordorder.errors import ModelError
 from wordorder.syntax.perceptron import Example, Perceptron
 from wordorder.syntax.settings import SyntaxSettings
 from wordorder.syntax.weights import restored, snapshot
+from wordorder.text.clock import Stopwatch
 from wordorder.text.files import replacing
 from wordorder.text.keys import checksum_of
 
@@ -31,6 +32,7 @@ class Passes:
     right: list[float] = field(default_factory=list)  # the share of sentences needing no update
     valid: list[float] = field(default_factory=list)  # the judge's score of each pass
     best: Arrays = field(default_factory=dict)
+    watch: Stopwatch = field(default_factory=Stopwatch)
 
     def run(
         self,
@@ -64,6 +66,7 @@ class Passes:
         arrays = {f"best/{name}": array for name, array in self.best.items()}
         arrays |= snapshot(self.perceptron.weights)
         progress = {"steps": self.perceptron.steps, "right": self.right, "valid": self.valid}
+        progress["seconds"] = self.watch.seconds
         notes = json.dumps({"format": FORMAT, "crc": checksum_of(arrays), **progress})
         with replacing(path) as scratch:
             save_file(arrays, scratch, {"notes": notes})
@@ -83,3 +86,4 @@ class Passes:
         self.perceptron.weights, self.perceptron.steps = restored(arrays), notes["steps"]
         self.best = {n.removeprefix("best/"): a for n, a in arrays.items() if n.startswith("best/")}
         self.right, self.valid = notes["right"], notes["valid"]
+        Stopwatch.carry(notes.get("seconds", 0))

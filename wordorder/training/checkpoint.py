@@ -7,6 +7,7 @@ from pathlib import Path
 import torch
 
 from wordorder.errors import ModelError
+from wordorder.text.clock import Stopwatch
 from wordorder.text.keys import checksum_of
 from wordorder.training.weights import load_tensors, save_tensors
 
@@ -34,7 +35,7 @@ class Run:
     ) -> None:
         self.model, self.optimizer, self.device = model, optimizer, device
         self.best: dict[str, torch.Tensor] = {}
-        self.progress = Progress()
+        self.progress, self._watch = Progress(), Stopwatch()
 
     def save(self, path: Path) -> None:
         groups = {"model": self.model.state_dict(), "best": self.best}
@@ -44,7 +45,7 @@ class Run:
             groups["random"]["cuda"] = torch.cuda.get_rng_state(self.device)
         tensors = {f"{g}/{name}": t.cpu() for g in groups for name, t in groups[g].items()}
         notes = {"format": FORMAT, "crc": _crc(tensors), "progress": asdict(self.progress)}
-        save_tensors(path, tensors, notes)
+        save_tensors(path, tensors, notes | {"seconds": self._watch.seconds})
 
     def load(self, path: Path) -> None:
         try:
@@ -62,6 +63,7 @@ class Run:
 
         self.model.load_state_dict(group("model"))
         self.best, self.progress = group("best"), Progress(**notes["progress"])
+        Stopwatch.carry(notes.get("seconds", 0))
         saved = self.optimizer.state_dict()
         indices = (i for parameters in saved["param_groups"] for i in parameters["params"])
         saved["state"] = {i: state for i in indices if (state := group(f"optimizer{i}"))}

@@ -52,7 +52,7 @@ def timed_runs(study: VectorStudy, method: Method) -> list[Result]:
     parameters = {"blocks": blocks, **parameters_of(once)}
     recipe = Recipe("vector-time", 1, parameters, (study.text.recipe.key,))
     step = partial(study.store.result, "vector-times", compute=run)
-    return repeated(recipe, step, study.experiment.profile.timed_runs)
+    return repeated(recipe, step, study.profile.timed_runs)
 
 
 def words_a_second(study: VectorStudy, method: Method) -> float:

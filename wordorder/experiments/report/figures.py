@@ -74,9 +74,9 @@ def tidy(panel: Any, **labels: Any) -> None:
     panel.grid(alpha=0.25)
 
 
-def legend_above(figure: "Figure", columns: int, **layout: Any) -> None:
-    """One legend for all the panels, from the first."""
-    labelled = figure.axes[0].get_legend_handles_labels()
+def legend_above(figure: "Figure", columns: int, panel: int = 0, **layout: Any) -> None:
+    """One legend for all the panels, from one of them."""
+    labelled = figure.axes[panel].get_legend_handles_labels()
     figure.legend(*labelled, loc="outside upper center", ncols=columns, frameon=False, **layout)
 
 

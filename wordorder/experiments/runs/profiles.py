@@ -47,6 +47,7 @@ class VectorProfile:
     tagger: Schedule = TAGGER
     folds: int | None = None  # None for all
     timed_blocks: int = 3
+    timed_runs: int = 1  # as in `Profile`
     #: What tuning chose for each method, by its name.
     chosen: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     #: Tuning doubles a method's epochs at most this often.

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 from wordorder.errors import DataError
 from wordorder.experiments.runs import ledger
 from wordorder.text.cache import is_undamaged, locked, sealed
+from wordorder.text.clock import Stopwatch
 from wordorder.text.files import write_lines
 from wordorder.text.keys import Recipe
 from wordorder.text.progress import RUN_BEGAN
@@ -40,9 +41,9 @@ class Result:
         weights: dict[str, str] | None = None,
         gpu: str | None = None,
     ) -> "Result":
-        start = time.perf_counter()
+        watch = Stopwatch()
         value = compute()
-        seconds = round(time.perf_counter() - start, 3)
+        seconds = round(watch.seconds, 3)
         # Through JSON, so that a fresh result is the same as one read back.
         value = json.loads(json.dumps(value))
         return cls(

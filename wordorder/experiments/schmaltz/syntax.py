@@ -1,18 +1,27 @@
 """One sentence through the linearizer: its tree, drawn, and its derivation, step by step."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from wordorder.corpora.treebanks.trees import ROOT, Tree
+from wordorder.experiments.report.captions import stand_ins
 from wordorder.experiments.report.claims import Claim
 from wordorder.experiments.report.comparisons import NGRAM, PHRASES, leads
 from wordorder.experiments.report.display import Listing, Table
 from wordorder.experiments.report.figures import (
     COLOURS,
     GREY,
+    Point,
+    labels,
+    legend_above,
+    look,
     new_figure,
     show,
+    task_panels,
 )
 from wordorder.experiments.report.tables import bleu_cell, recorded
 from wordorder.experiments.report.wording import say
@@ -127,6 +136,41 @@ def original_table(experiment: Experiment) -> Table:
         f"after training on the {len(experiment.parsing.gold):,} gold trees alone.",
         ["Model", *map(str, ORIGINAL_PASSES)],
         lambda: {(system.name,): list(map(cell, ORIGINAL_PASSES))},
+    )
+
+
+def best_pass(experiment: Experiment, model: ZGen, task: str) -> int:
+    """The pass whose weights were kept."""
+    report = experiment.training(model, task).value
+    return 1 + int(np.argmax(report["valid"])) if report.get("valid") else len(report["right"])
+
+
+def plot_bleu_by_pass(experiment: Experiment, systems: Sequence[System]) -> None:
+    """Each linearizer's validation BLEU after every pass, beside the n-gram model's."""
+    figure, panels = task_panels("Passes over the training trees", "BLEU")
+    points = list[Point]()
+    for task, panel in panels.items():
+        for system in (s for s in systems if s.is_for(task) and experiment.runs(s)):
+            curve, line = (
+                experiment.training(system.model, task).value["valid"],
+                look(system.model.name()),
+            )
+            kept = [int(np.argmax(curve))]
+            panel.plot(range(1, len(curve) + 1), curve, label=system.name, markevery=kept, **line)
+            points += (
+                labels(experiment, system, task) | {"pass": n, "bleu": bleu}
+                for n, bleu in enumerate(curve, 1)
+            )
+        bar = experiment.bleu(NGRAM, task, "valid").value
+        panel.axhline(bar, color=COLOURS["NGram"], ls=":", label=NGRAM.name)
+    legend_above(figure, 3, panel=-1)
+    show(
+        figure,
+        "bleu-by-pass",
+        points,
+        alt="Curves of BLEU against the number of passes, for each linearizer and task.",
+        caption=f"BLEU on {experiment.describe('valid')}. A marker shows the pass that is kept. "
+        + stand_ins(experiment, systems),
     )
 
 
