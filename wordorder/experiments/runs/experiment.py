@@ -188,7 +188,7 @@ class Experiment(Material):
         return middle(self.cpu_timings(system, task))
 
     def cpu_timings(self, system: System, task: str) -> list[Result]:
-        count = None if system.model.is_quick else self.profile.timed_sentences
+        count = self.profile.timed_sentences if system.model.neural else None
         bags = evenly_spaced(self.sentences("valid", task, "shuffled"), count)
         task, parameters = self.task(task), {"sentences": len(bags), **system.search}
         if second := system.reranked_by:
