@@ -20,7 +20,7 @@ from wordorder.experiments.runs.profiles import Profile, profile_for
 from wordorder.experiments.runs.scores import SAMPLE, Recorded, Score, record_scores
 from wordorder.experiments.runs.store import Result, Store
 from wordorder.experiments.runs.systems import System
-from wordorder.experiments.runs.timing import middle, repeated
+from wordorder.experiments.runs.timing import Step, middle, repeated
 from wordorder.experiments.runs.training import Ready, Trainer
 from wordorder.metrics.bleu import bleu_of
 from wordorder.metrics.intervals import Difference, Estimate, Statistics, difference, estimate
@@ -188,7 +188,7 @@ class Experiment(Material):
         return middle(self.cpu_timings(system, task))
 
     def cpu_timings(self, system: System, task: str) -> list[Result]:
-        count = self.profile.timed_sentences if system.model.neural else None
+        count = None if system.model.is_quick else self.profile.timed_sentences
         bags = evenly_spaced(self.sentences("valid", task, "shuffled"), count)
         task, parameters = self.task(task), {"sentences": len(bags), **system.search}
         if second := system.reranked_by:
@@ -201,12 +201,14 @@ class Experiment(Material):
             other = self.decoder.open(second, task, "cpu")
             return Ready(reranked(first.subject, other.subject), first.weights | other.weights)
 
-        def order(orderer: Orderer) -> int:
-            return len(list(order_bags(orderer, bags, Options(**system.search))))
+        def order(some: list[list[Item]], orderer: Orderer) -> int:
+            return len(list(order_bags(orderer, some, Options(**system.search))))
+
+        def on(some: list[list[Item]]) -> Step:
+            return partial(self.trainer.measure, ready=ready, compute=partial(order, some))
 
         recipe = self.step(system.model, task, f"time-{system.beam}", parameters)
-        step = partial(self.trainer.measure, ready=ready, compute=order)
-        return repeated(recipe, step, self.profile.timed_runs)
+        return repeated(recipe, on(bags), self.profile.timed_runs, on(bags[:1]) if count else None)
 
     def outputs(self, system: System, task: str, split: str) -> list[list[Item]]:
         """The system's order of each of the split's `sentences`."""

@@ -130,9 +130,9 @@ def plot_bleu_by_time(experiment: Experiment, systems: Sequence[System], beams: 
         points,
         alt="Curves of BLEU against seconds a sentence in each task, one for each model.",
         caption="A point for each beam size, with the narrowest and widest labelled. BLEU is on "
-        f"{experiment.sample.describe('valid')}. LSTMs are timed on "
-        f"{experiment.profile.timed_sentences} validation sentences, and other models on "
-        f"{len(experiment.sentences('valid', 'words')):,} ({processors}). "
+        f"{experiment.sample.describe('valid')}. The n-gram model is timed on "
+        f"{len(experiment.sentences('valid', 'words')):,} validation sentences, and the others on "
+        f"the same {experiment.profile.timed_sentences} of them ({processors}). "
         + stand_ins(experiment, systems),
     )
 
