@@ -32,7 +32,7 @@ LEADERBOARD = {
     System(
         ZGen(pos=True, lm=True, extra=True), phrases_only=True
     ): "Treebank, with trees; extra text",
-    System(ZGen(pos=True, lm=True, shared=True), phrases_only=True): "Treebank, with trees",
+    System(ZGen(pos=True, lm=True, shared=True)): "Treebank, with trees",
     System(Pointer()): "Treebank",
     System(NGram(), 64): "Treebank",
     System(NGram(), 512): "Treebank",

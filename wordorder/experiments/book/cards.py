@@ -33,6 +33,7 @@ NAMES = {
     "zgen-bnps": (System(ZGen()), "bnps"),
     "zgen-pos-bnps": (System(ZGen(pos=True)), "bnps"),
     "zgen-lm-gw-pos-bnps": (System(ZGen(pos=True, lm=True, extra=True)), "bnps"),
+    "zgen-shared": (System(ZGen(pos=True, lm=True, shared=True)), "words"),
     "zgen-shared-bnps": (System(ZGen(pos=True, lm=True, shared=True)), "bnps"),
 }
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from wordorder.corpora.corpus import TASKS
-from wordorder.experiments.report.claims import NOT_YET, Evidence, above_zero, not_run, papers_gap
+from wordorder.experiments.report.claims import Evidence, above_zero, papers_gap
 from wordorder.experiments.report.seeds import Measure
 from wordorder.experiments.runs.data import TASK_NAMES
 from wordorder.experiments.runs.experiment import Experiment
@@ -23,8 +23,6 @@ def leads(
     def lead(task: str) -> Evidence:
         what, bleu = versus(first, second, task), Measure.bleu(experiment, task)
         paper = papers_gap(TABLES[split], first.name, second.name, task, split, "bleu")
-        if experiment.profile.awaits(f"{second.name}, {task}"):
-            return not_run(what, "BLEU", paper, NOT_YET)
         gap = bleu.lead(first, second, split)
         return above_zero(what, bleu.describe(first, second, split), gap, paper)
 

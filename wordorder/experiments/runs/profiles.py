@@ -198,7 +198,6 @@ _AWAITED = (
     "SGNS (trained on)",
     "seeds of the encoders",
     "subsets",
-    "ZGen-64+LM+POS (shared), words",
 )
 _BOOK = Profile(
     "open",
@@ -206,6 +205,8 @@ _BOOK = Profile(
     _OPEN,
     extra_types=TYPES,
     vectors=VectorProfile(METHODS | {"pointer": _AS_PRINTED}, types=30_000, seeds=2),
+    most_passes=30,
+    timed_runs=3,
     awaited=_AWAITED,
     wide_sample=300,
     published=True,

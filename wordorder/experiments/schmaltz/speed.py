@@ -108,7 +108,7 @@ def plot_bleu_by_time(experiment: Experiment, systems: Sequence[System], beams: 
                 continue
             timings = [experiment.cpu_timing(run, task) for run in runs]
             x = [timing.seconds / timing.value for timing in timings]
-            y = [experiment.sample.bleu(run, task, "valid").value for run in runs]
+            y = [experiment.bleu(run, task, "valid").value for run in runs]
             line = look(system.model.name())
             panel.plot(x, y, label=system.model.name(), **line)
             for n in (0, -1):
@@ -130,7 +130,7 @@ def plot_bleu_by_time(experiment: Experiment, systems: Sequence[System], beams: 
         points,
         alt="Curves of BLEU against seconds a sentence in each task, one for each model.",
         caption="A point for each beam size, with the narrowest and widest labelled. BLEU is on "
-        f"{experiment.sample.describe('valid')}. The n-gram model is timed on "
+        f"{experiment.describe('valid')}. The n-gram model is timed on "
         f"{len(experiment.sentences('valid', 'words')):,} validation sentences, and the others on "
         f"the same {experiment.profile.timed_sentences} of them ({processors}). "
         + stand_ins(experiment, systems),
