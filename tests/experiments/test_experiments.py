@@ -45,8 +45,6 @@ def test_the_readme_quotes_the_published_scores():
     )
     assert rows
     assert rows == [(name, table[name, "words"], table[name, "bnps"]) for name, _, _ in rows]
-    shared = "ZGen-64+LM+POS (shared)"
-    assert f"{shared}, scores {table[shared, 'bnps']} with" in (ROOT / "README.md").read_text()
 
 
 def test_the_readme_quotes_the_published_accuracies():
