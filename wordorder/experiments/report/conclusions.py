@@ -49,6 +49,10 @@ class Lead:
         return self.provided(bool(self.gap and self.gap.low > 0))
 
     @property
+    def is_behind(self) -> Fact:
+        return self.provided(bool(self.gap and self.gap.high < 0))
+
+    @property
     def is_a_tie(self) -> Fact:
         return self.provided(bool(self.gap and self.gap.low <= 0 <= self.gap.high))
 
