@@ -162,7 +162,7 @@ def test_long_work_is_announced_with_its_time(own_results, monkeypatch, caplog):
         with pytest.raises(KeyboardInterrupt), caplog.at_level(logging.WARNING):
             Experiment("open").decoding(System(model, 1000), "words", "test")
     training, ordering = caplog.messages
-    assert training == "Training ZGen for Words. That takes about 16 minutes."
+    assert training == "Training ZGen for Words. That takes about 39 minutes."
     assert ordering.startswith("Ordering 980 sentences with LSTM-1000. That takes about")
 
 
