@@ -1,5 +1,6 @@
 import math
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from wordorder.corpora.extra_text import ExtraText
 from wordorder.corpora.treebanks.trees import collapsed
 from wordorder.experiments import Experiment
 from wordorder.experiments.book.cards import NAMES, data_command, training_command
+from wordorder.experiments.schmaltz.syntax import best_pass
 from wordorder.syntax.parsing import Parsing
 from wordorder.systems import named
 from wordorder.systems.named import named_models, path_of
@@ -101,6 +103,10 @@ def test_a_cards_command_and_a_first_use_train_as_the_book_did(files, name, monk
     model, (system, task) = MODELS[name], NAMES[name]
     monkeypatch.setattr(f"wordorder.systems.saved.{model.kind}.train", stop)
     by_the_book = asked(system.model.train, Experiment("open"), task, tmp_path)
+    if model.kind == "syntax":  # the others stop at the pass that the book kept, and judge none
+        ((trees, settings, extra, _),) = by_the_book
+        kept = best_pass(Experiment("open"), system.model, task)
+        by_the_book = ([trees, replace(settings, passes=kept), extra, []],)
     assert asked(main, shlex.split(training_command(name, model))[1:]) == by_the_book
     if not model.is_shipped:
         assert asked(named._build, name, model, tmp_path) == by_the_book
