@@ -13,6 +13,7 @@ from wordorder.experiments.runs.data import TASK_NAMES
 from wordorder.experiments.runs.experiment import Experiment
 from wordorder.experiments.runs.models import LSTM, Model, NGram, ZGen
 from wordorder.experiments.runs.systems import System
+from wordorder.experiments.schmaltz.syntax import best_pass
 from wordorder.syntax.settings import STRONGEST, SyntaxSettings
 from wordorder.systems import named
 from wordorder.systems.named import Named
@@ -54,8 +55,7 @@ def _entry(experiment: Experiment, system: System, task: str) -> Named:
     elif isinstance(model, ZGen):
         kind, extra, amount = "syntax", model.extra, f"{training.value['weights']:,} weights"
         settings = parameters_of(model.settings(experiment))
-        if scores := training.value.get("valid"):  # stopping there gives the same weights
-            settings["passes"] = 1 + scores.index(max(scores))
+        settings["passes"] = best_pass(experiment, model, task)  # stopping there is the same
     else:
         kind, extra, amount = "ngram", False, f"{sum(training.value['ngrams']):,} n-grams"
         settings = {"order": recipe.parameters["order"]}

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
 
+from wordorder.corpora.corpus import TASKS
 from wordorder.corpora.treebanks.trees import ROOT, Tree
 from wordorder.experiments.report.captions import stand_ins
 from wordorder.experiments.report.claims import Claim
@@ -145,6 +147,16 @@ def best_pass(experiment: Experiment, model: ZGen, task: str) -> int:
     return 1 + int(np.argmax(report["valid"])) if report.get("valid") else len(report["right"])
 
 
+def late_gain(experiment: Experiment, systems: Sequence[System], passes: int) -> float:
+    """The most validation BLEU that any of the linearizers gains in its last `passes`."""
+    curves = (
+        experiment.training(system.model, task).value["valid"]
+        for system, task in product(systems, TASKS)
+        if system.is_for(task) and experiment.runs(system)
+    )
+    return float(max(max(curve) - max(curve[:-passes], default=0) for curve in curves))
+
+
 def plot_bleu_by_pass(experiment: Experiment, systems: Sequence[System]) -> None:
     """Each linearizer's validation BLEU after every pass, beside the n-gram model's."""
     figure, panels = task_panels("Passes over the training trees", "BLEU")
@@ -155,7 +167,7 @@ def plot_bleu_by_pass(experiment: Experiment, systems: Sequence[System]) -> None
                 experiment.training(system.model, task).value["valid"],
                 look(system.model.name()),
             )
-            kept = [int(np.argmax(curve))]
+            kept = [best_pass(experiment, system.model, task) - 1]
             panel.plot(range(1, len(curve) + 1), curve, label=system.name, markevery=kept, **line)
             points += (
                 labels(experiment, system, task) | {"pass": n, "bleu": bleu}
