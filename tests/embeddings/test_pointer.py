@@ -152,12 +152,14 @@ def test_an_explicit_penalty_is_still_equation_10_alone(asked, weights):
         assert (found.penalty, found.squared_penalty) == weights
 
 
-@pytest.mark.parametrize("scale", [0.1, 4, 30])
-def test_scoring_by_pairs_equals_the_formula_and_its_gradients(scale):
+@pytest.mark.parametrize("scales", [(0.1, 0.1), (4, 4), (9, 40), (40, 9), (30, 30)])
+def test_scoring_by_pairs_equals_the_formula_and_its_gradients(scales):
+    """Long training makes one side large, and that must not cost it the fast way."""
     torch.manual_seed(0)
-    inputs = scale * torch.randn(2, 3, 19), scale * torch.randn(2, 5, 19), torch.randn(19)
+    inputs = scales[0] * torch.randn(2, 3, 19), scales[1] * torch.randn(2, 5, 19), torch.randn(19)
     a, b, u = (tensor.requires_grad_() for tensor in inputs)
     both, weights = (scores(a, b, u), (a[:, None] + b[:, :, None]).tanh() @ u), torch.randn(2, 5, 3)
+    assert ("ByPairs" in both[0].grad_fn.name()) == (min(scales) < 30)
     ours, theirs = ([S, *torch.autograd.grad((S * weights).sum(), inputs)] for S in both)
     for found, expected in zip(ours, theirs, strict=True):
         assert torch.allclose(found, expected, atol=1e-4)
