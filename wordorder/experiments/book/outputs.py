@@ -8,9 +8,10 @@ from pathlib import Path
 
 from wordorder.corpora.corpus import TASKS
 from wordorder.experiments.beyond.leaderboard import LEADERBOARD
+from wordorder.experiments.report.seeds import seeds_of
 from wordorder.experiments.runs import ledger
 from wordorder.experiments.runs.experiment import Experiment
-from wordorder.experiments.runs.models import AverageOfSmall, NGram, Pointer, ZGen
+from wordorder.experiments.runs.models import LSTM, AverageOfSmall, NGram, Pointer, ZGen
 from wordorder.experiments.runs.scores import SAMPLE
 from wordorder.experiments.runs.systems import System
 from wordorder.experiments.schmaltz.table1 import TABLE_1
@@ -27,7 +28,8 @@ def systems() -> list[System]:
         System(NGram(markers=False), future=future, single_beam=single)
         for future, single in product(("none", "unigram"), (False, True))
     )
-    others = [*map(System, models), System(Pointer(), 1), *decoders]
+    seeds = seeds_of(Experiment("open"), System(LSTM()))
+    others = [*seeds, *map(System, models), System(Pointer(), 1), *decoders]
     return list(dict.fromkeys([*TABLE_1, *by_beam, *LEADERBOARD, *others]))
 
 

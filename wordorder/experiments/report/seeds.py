@@ -75,7 +75,7 @@ class Measure:
             return Basis(f"{data}; it is for one seed of the network")
         counts = {len(seeds_of(self.experiment, system)) for system in networks}
         if max(counts) > 1:
-            data += f"; LSTM-64 is the mean of {max(counts)} seeds"
+            data += f", with LSTM-64 as the mean of {max(counts)} seeds"
         if min(counts) > 1:
             return Basis(data)
         kind = "small LSTMs" if self.yardstick == small_lstms(self.experiment) else "LSTM-64"

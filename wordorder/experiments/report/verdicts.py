@@ -82,7 +82,7 @@ def _ours(e: Evidence) -> str:
 
 
 def _grounds(e: Evidence) -> str:
-    """What was compared and on what, without the remarks on seeds."""
+    """What was compared and on what, without the remark on a borrowed spread."""
     data = e.data.partition("; ")[0].removesuffix(".")
     return escape(f"{e.what}. {data}" if data[:1].isupper() else f"{e.what}, on {data}", False)
 

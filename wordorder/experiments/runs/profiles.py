@@ -205,6 +205,7 @@ _BOOK = Profile(
     _OPEN,
     extra_types=TYPES,
     vectors=VectorProfile(METHODS | {"pointer": _AS_PRINTED}, types=30_000, seeds=2),
+    lstm_seeds=3,
     most_passes=30,
     timed_runs=3,
     awaited=_AWAITED,
