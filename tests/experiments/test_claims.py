@@ -4,6 +4,7 @@ from itertools import permutations
 import pytest
 from conftest import ROOT
 
+from wordorder.corpora.corpus import TASKS
 from wordorder.experiments import (
     Experiment,
     VectorStudy,
@@ -93,5 +94,7 @@ def test_the_published_verdicts_follow_from_the_stored_results(own_results, no_c
 
     scores = read_scores(ROOT / "results/open/scores.csv")
     table = {(s.system, s.task): s.value for s in scores if s.table == "schmaltz-1"}
-    words, bnps = (table["LSTM-64", t] - table["NGram-64", t] for t in ("words", "bnps"))
+    seeds = {t: [s.value for s in scores if (s.table, s.task) == ("seeds", t)] for t in TASKS}
+    assert [len(each) for each in seeds.values()] == [3, 3]
+    words, bnps = (sum(seeds[t]) / 3 - table["NGram-64", t] for t in TASKS)
     assert claims[3].evidence[1].ours == pytest.approx(bnps - words, abs=1e-3)

@@ -59,7 +59,7 @@ def test_publishing_adds_what_is_new_and_removes_what_no_page_uses(book):
     faults, not_run = verify()
     assert faults == []
     assert "zgen-words (1)" in not_run
-    assert "lstm-words (4)" in not_run  # the small ones, which give the spread of seeds
+    assert "lstm-words (2)" in not_run  # the other seeds, which give the spread
     assert not any(name.startswith("ngram") for name in not_run)
     assert verify(retrain=["ngram"])[0] == []
 
