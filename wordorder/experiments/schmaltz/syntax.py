@@ -29,7 +29,7 @@ from wordorder.experiments.report.tables import bleu_cell, recorded
 from wordorder.experiments.report.wording import say
 from wordorder.experiments.runs import ledger
 from wordorder.experiments.runs.experiment import Experiment, or_on_stand_in
-from wordorder.experiments.runs.models import ZGen
+from wordorder.experiments.runs.models import Model, ZGen
 from wordorder.experiments.runs.scores import Score
 from wordorder.experiments.runs.systems import System
 from wordorder.syntax.templates import FAMILIES
@@ -141,7 +141,7 @@ def original_table(experiment: Experiment) -> Table:
     )
 
 
-def best_pass(experiment: Experiment, model: ZGen, task: str) -> int:
+def best_pass(experiment: Experiment, model: Model, task: str) -> int:
     """The pass whose weights were kept."""
     report = experiment.training(model, task).value
     return 1 + int(np.argmax(report["valid"])) if report.get("valid") else len(report["right"])
