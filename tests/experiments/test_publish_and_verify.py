@@ -7,11 +7,13 @@ import pytest
 from conftest import ROOT, record_of
 
 import wordorder
+from wordorder.experiments import Experiment, NGram
 from wordorder.experiments.book import cards
 from wordorder.experiments.book.publish import DIGESTS, digests, publish
 from wordorder.experiments.book.verify import verify
 from wordorder.experiments.runs import ledger
 from wordorder.experiments.runs.scores import read_scores
+from wordorder.experiments.runs.training import REPORT
 from wordorder.text.files import read_lines
 
 PAGE = """from wordorder.experiments import *
@@ -45,6 +47,15 @@ def book(clone, own_results, monkeypatch):
 def test_the_record_is_as_it_was_published():
     listed = (line.split("  ") for line in read_lines(ROOT / "results/open" / DIGESTS))
     assert {name: digest for digest, name in listed} == digests(ROOT)
+
+
+def test_a_model_that_a_page_must_build_again_is_no_fault(book, monkeypatch):
+    """As on a new machine."""
+    monkeypatch.setitem(globals(), "PAGE", PAGE + '\nexperiment.model(NGram(), "words")')
+    write_page(book, [1])
+    experiment = Experiment("open")
+    (experiment.decoder.job(NGram(), "words").folder / REPORT).unlink(missing_ok=True)
+    assert verify()[0] == []
 
 
 def test_publishing_adds_what_is_new_and_removes_what_no_page_uses(book):

@@ -49,10 +49,8 @@ def publish(pages: Sequence[str] = ()) -> None:
         cards.write_models(experiment, models, models_folder())
     used = _to_keep(account)
     for each in used:
-        # A model that was built again, and came out the same, keeps its published report.
-        place = _place_in(record, each)
-        if not (place.exists() and read_result(place).weights == each.result.weights):
-            write_bytes(place, [each.path.read_bytes()])
+        if not is_in_record(each):
+            write_bytes(_place_in(record, each), [each.path.read_bytes()])
     if not pages:
         for unused in _other_results(record, used):
             unused.path.unlink()
@@ -63,6 +61,12 @@ def publish(pages: Sequence[str] = ()) -> None:
         write_claims(record, claims)
     write_lines(record / "cost.txt", [_cost(record)])
     write_lines(record / DIGESTS, (f"{digest}  {name}" for name, digest in digests(root).items()))
+
+
+def is_in_record(used: Used) -> bool:
+    """A model that was built again, and came out the same, keeps its published report."""
+    place = _place_in(results_folder(), used)
+    return place.exists() and read_result(place).weights == used.result.weights
 
 
 def _to_keep(account: Ledger) -> list[Used]:

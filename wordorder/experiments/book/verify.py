@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from wordorder.errors import WordOrderError
 from wordorder.experiments.book.notebooks import chapters, one_run
 from wordorder.experiments.book.pages import run_as_published
-from wordorder.experiments.book.publish import DIGESTS, digests, published_scores
+from wordorder.experiments.book.publish import DIGESTS, digests, is_in_record, published_scores
 from wordorder.experiments.book.vector_cards import wrong_answers
 from wordorder.experiments.nishida.study import VectorStudy
 from wordorder.experiments.report.claims import Claim
@@ -47,7 +47,7 @@ def verify(pages: Sequence[str] = (), retrain: Sequence[str] = ()) -> tuple[list
                 faults.append(f"The page {name} could not be drawn: {error}")
     faults += _altered_files(account)
     if not retrain:
-        new = {each.path for each in account.of_type(Used) if not each.is_published}
+        new = {each.path for each in account.of_type(Used) if not is_in_record(each)}
         faults += (f"{path.parent.name}/{path.name} is not in the record" for path in sorted(new))
     faults += _wrong_cells(published_scores(account), not (pages or faults), bool(retrain))
     faults += _wrong_verdicts(account.of_type(Claim), bool(retrain))
