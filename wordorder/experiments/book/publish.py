@@ -65,6 +65,8 @@ def publish(pages: Sequence[str] = ()) -> None:
 
 def is_in_record(used: Used) -> bool:
     """A model that was built again, and came out the same, keeps its published report."""
+    if used.is_published:
+        return True
     place = _place_in(results_folder(), used)
     return place.exists() and read_result(place).weights == used.result.weights
 
