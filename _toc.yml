@@ -49,6 +49,7 @@ parts:
   - caption: Manual
     chapters:
       - file: book/commands
+      - file: book/training
       - file: book/vectors
       - file: book/python
       - file: book/experiments
