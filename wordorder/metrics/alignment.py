@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from wordorder.text.bags import Bag, Item, composed, generator_for, words_of
+from wordorder.text.bags import Bag, Item, composed, generator_for, plain_lines, words_of
 
 DISTORTION_BINS = 10
 
@@ -54,8 +54,5 @@ long_range = partial(share_in, slice(DISTORTION_BINS // 2, None))
 
 def exact_matches(outputs: Sequence[Bag], references: Sequence[Bag]) -> NDArray[np.int64]:
     """For each sentence that has words, whether all are in their places, and a 1."""
-    found, gold = (
-        [composed(" ".join(words_of(s))) for s in text] for text in (outputs, references)
-    )
-    pairs = list(zip(found, gold, strict=True))
+    pairs = zip(plain_lines(outputs), plain_lines(references), strict=True)
     return np.array([(a == b, 1) for a, b in pairs if b] or [(False, 1)], np.int64)

@@ -7,7 +7,7 @@ from wordorder.errors import warn
 from wordorder.metrics.bleu import bleu_of, sentence_statistics
 from wordorder.metrics.intervals import Difference, Estimate, Statistics, difference, estimate
 from wordorder.systems.arguments import checked
-from wordorder.text.bags import Bag, Item, Sentence, composed, parse_all, words_of
+from wordorder.text.bags import Bag, Item, Sentence, parse_all, plain_lines, words_of
 from wordorder.text.everyday import Notation
 from wordorder.text.vocabulary import NUMBER, RARE, RARE_CAPITAL
 
@@ -48,7 +48,7 @@ def bleu_difference(
 def bleu_statistics(
     outputs: Iterable[Bag], references: Iterable[Bag], name: str = "the output"
 ) -> Statistics:
-    found, gold = _plain_lines(outputs), _plain_lines(references)
+    found, gold = plain_lines(outputs), plain_lines(references)
     statistics = sentence_statistics(found, gold)
     pairs = enumerate(zip(found, gold, strict=True), 1)
     if _has_placeholders(found, gold):
@@ -83,7 +83,3 @@ def _same_words(first: str, second: str) -> bool:
 
 def _parsed(sentences: Iterable[Sentence]) -> list[list[Item]]:
     return parse_all([sentences] if isinstance(sentences, str) else sentences)
-
-
-def _plain_lines(bags: Iterable[Bag]) -> list[str]:
-    return [composed(" ".join(words_of(bag))) for bag in bags]

@@ -147,6 +147,11 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def plain_lines(sentences: Iterable[Bag]) -> list[str]:
+    """As outputs are compared with references: without phrase markers, and with accents alike."""
+    return [composed(" ".join(words_of(sentence))) for sentence in sentences]
+
+
 def canonical_order(bag: Bag) -> list[int]:
     """The bag's indices in an order that says nothing about how the items arrived."""
     keys: list[Any] = list(map(" ".join, bag))

@@ -20,7 +20,7 @@ from wordorder.text.bags import line_of
 from wordorder.text.files import FilePath, write_lines
 
 
-def systems() -> list[System]:
+def systems(experiment: Experiment) -> list[System]:
     """Those of the BLEU tables. Not every one was run on every split and task."""
     by_beam = (replace(system, beam=beam) for system in TABLE_2 for beam in BEAMS)
     models = (*AverageOfSmall(4).members, AverageOfSmall(4), ZGen(pos=True, lm=True, shared=True))
@@ -28,7 +28,7 @@ def systems() -> list[System]:
         System(NGram(markers=False), future=future, single_beam=single)
         for future, single in product(("none", "unigram"), (False, True))
     )
-    seeds = seeds_of(Experiment("open"), System(LSTM()))
+    seeds = seeds_of(experiment, System(LSTM()))
     others = [*seeds, *map(System, models), System(Pointer(), 1), *decoders]
     return list(dict.fromkeys([*TABLE_1, *by_beam, *LEADERBOARD, *others]))
 
@@ -37,7 +37,7 @@ def write_outputs(folder: FilePath) -> None:
     """As ``SYSTEM.SPLIT.TASK.txt``, beside ``gold.SPLIT.TASK.txt``. A system that ran only on a
     sample has the split ``test-sample`` or ``valid-sample``."""
     whole, files = Experiment("open"), {}
-    for system, split, task in product(systems(), ("valid", "test"), TASKS):
+    for system, split, task in product(systems(whole), ("valid", "test"), TASKS):
         for experiment, part in ((whole, split), (whole.sample, split + SAMPLE)):
             with suppress(ledger.NotStored), ledger.kept(only_reads=True):
                 outputs = experiment.outputs(system, task, split)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -147,13 +146,15 @@ def best_pass(experiment: Experiment, model: Model, task: str) -> int:
     return 1 + int(np.argmax(report["valid"])) if report.get("valid") else len(report["right"])
 
 
+def _curves(experiment: Experiment, systems: Sequence[System], task: str) -> dict[System, Any]:
+    """Validation BLEU after each pass."""
+    ran = (system for system in systems if system.is_for(task) and experiment.runs(system))
+    return {system: experiment.training(system.model, task).value["valid"] for system in ran}
+
+
 def late_gain(experiment: Experiment, systems: Sequence[System], passes: int) -> float:
     """The most validation BLEU that any of the linearizers gains in its last `passes`."""
-    curves = (
-        experiment.training(system.model, task).value["valid"]
-        for system, task in product(systems, TASKS)
-        if system.is_for(task) and experiment.runs(system)
-    )
+    curves = (curve for task in TASKS for curve in _curves(experiment, systems, task).values())
     return float(max(max(curve) - max(curve[:-passes], default=0) for curve in curves))
 
 
@@ -162,12 +163,8 @@ def plot_bleu_by_pass(experiment: Experiment, systems: Sequence[System]) -> None
     figure, panels = task_panels("Passes over the training trees", "BLEU")
     points = list[Point]()
     for task, panel in panels.items():
-        for system in (s for s in systems if s.is_for(task) and experiment.runs(s)):
-            curve, line = (
-                experiment.training(system.model, task).value["valid"],
-                look(system.model.name()),
-            )
-            kept = [best_pass(experiment, system.model, task) - 1]
+        for system, curve in _curves(experiment, systems, task).items():
+            line, kept = look(system.model.name()), [best_pass(experiment, system.model, task) - 1]
             panel.plot(range(1, len(curve) + 1), curve, label=system.name, markevery=kept, **line)
             points += (
                 labels(experiment, system, task) | {"pass": n, "bleu": bleu}
