@@ -8,6 +8,7 @@ from conftest import ROOT, assert_refused, toy_sentences
 
 import wordorder
 from wordorder.cli import main
+from wordorder.corpora.corpus import TASKS
 from wordorder.corpora.extra_text import ExtraText
 from wordorder.corpora.treebanks.trees import collapsed
 from wordorder.experiments import Experiment
@@ -18,15 +19,18 @@ from wordorder.systems import named
 from wordorder.systems.named import named_models, path_of
 from wordorder.systems.saved.folder import read_manifest
 
-MODELS = named_models()
+MODELS = {name: model for name, model in named_models().items() if name in NAMES}
 SHIPPED = [name for name, model in MODELS.items() if model.is_shipped]
+#: The others start from a pretrained model, and their cards give no such command.
+FROM_SCRATCH = [name for name, model in MODELS.items() if model.task in TASKS]
 
 
 @pytest.mark.parametrize("name", [*SHIPPED, "ngram", "ngram-bnps"])
 def test_a_name_gives_the_published_outputs(raw_data, name):
     system, task = NAMES[name]
     sample = Experiment("open").on_at_most(12)
-    found = wordorder.order_many(sample.sentences("test", task, "shuffled"), name, paper=True)
+    bags = sample.sentences("test", task, "shuffled")
+    found = wordorder.order_many(bags, name, beam=system.beam, paper=system.paper)
     published = sample.decoding(system, task, "test").value
     assert [each.score for each in found] == pytest.approx(published["scores"], abs=0.005)
     assert (
@@ -36,10 +40,13 @@ def test_a_name_gives_the_published_outputs(raw_data, name):
     assert read_manifest(path_of(name)).file == MODELS[name].file
 
 
-def test_the_shipped_models_are_small_and_lose_little_to_rounding(raw_data):
-    assert (
-        sum(f.stat().st_size for name in SHIPPED for f in (ROOT / "models" / name).iterdir()) < 25e6
-    )
+def test_the_shipped_models_are_small():
+    sizes = {file: file.stat().st_size for file in (ROOT / "models").glob("*/*")}
+    assert sum(sizes.values()) < 80e6 and max(sizes.values()) < 25e6
+    assert sum(size for file, size in sizes.items() if "lstm" in file.parent.name) < 25e6
+
+
+def test_the_shipped_models_lose_little_to_rounding(raw_data):
     for name in SHIPPED:
         system, task = NAMES[name]
         epochs = Experiment("open").training(system.model, task).value["epochs"]
@@ -89,7 +96,7 @@ def gold_trees(parsing, task):
     return list(map(collapsed, parsing.gold, parsing.corpus.sentences("train", task)))
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", FROM_SCRATCH)
 def test_a_cards_command_and_a_first_use_train_as_the_book_did(files, name, monkeypatch, tmp_path):
     def stop(*arguments, **named):
         given = (a for a in (*arguments, *named.values()) if not isinstance(a, Path))
