@@ -25,8 +25,10 @@ FAULTS = """async () => {
         ...all('.math').filter(e => !e.querySelector('mjx-container')
             || e.querySelector('[data-mml-node=merror], [fill=red]'))
             .map(e => 'formula: ' + e.textContent),
-        ...all('div.math > mjx-container').filter(e => e.offsetWidth > e.parentNode.offsetWidth)
+        ...all('div.math > mjx-container').filter(e => e.scrollWidth > e.parentNode.offsetWidth + 1)
             .map(e => 'clipped: ' + e.textContent),
+        ...all('article p').filter(e => /\\$[a-z]\\$/i.test(e.innerText))
+            .map(e => 'dollars: ' + e.innerText),
     ];
 }"""
 #: A figure's text is 10 points at 120 dots an inch. A formula's scripts are not counted.
@@ -93,12 +95,13 @@ def test_each_kind_of_fault_is_found(tab, book, tmp_path):
         r'<article><img src="no.png"><a href="no.html">a</a><a href="#no">b</a><p class="math">'
         r'\(\nonsense\)</p><p class="math">\(x^\)</p><p class="math">\(x\)</p>'
         r'<div class="math" style="width: 9px">\[x + y \tag{1}\]</div>'
-        '<p style="width: 900px">c</p><h2 style="font-size: 9px">d</h2>'
+        '<p style="width: 900px">$c$</p><h2 style="font-size: 9px">d</h2>'
         "<script>no()</script></article>"
     )
     kinds = " ".join(sorted(fault.split(":")[0] for _, fault in faults_of(tab, [page])))
     assert kinds == (
-        "alt clipped contents formula formula image link link request script small small width"
+        "alt clipped contents dollars formula formula image link link request script small small "
+        "width"
     )
 
 

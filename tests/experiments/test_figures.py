@@ -18,8 +18,9 @@ from wordorder.experiments import (
     step_through,
 )
 from wordorder.experiments.beyond.leaderboard import LEADERBOARD
+from wordorder.experiments.report import phones
 from wordorder.experiments.report.claims import Claim, above_zero
-from wordorder.experiments.report.figures import LOOKS
+from wordorder.experiments.report.figures import LOOKS, as_png, legend_above, task_panels
 from wordorder.experiments.report.notes import as_csv
 from wordorder.experiments.runs.scores import read_scores
 from wordorder.experiments.schmaltz.figure1 import OWN_COLOURS
@@ -72,3 +73,16 @@ def test_figures_of_several_panels_can_have_one(raw_data, capsys):
     plot_gain_by_freedom(Languages(Experiment("open")), strongest, [System(NGram())])
     shown = capsys.readouterr().out
     assert "A paper: holds 1." in shown and "minus each language model" in shown
+
+
+@pytest.mark.parametrize(("name", "columns"), [("SSG", 2), ("ZGen-64+LM+POS (shared)", 1)])
+def test_a_legend_fits_a_phone_in_as_many_columns_as_it_can(name, columns):
+    figure, panels = task_panels("x", "y")
+    for _ in range(4):
+        panels["words"].plot([0, 1], label=name)
+    legend_above(figure, 4)
+    phones.make_narrow(figure)
+    as_png(figure)
+    (legend,) = figure.legends
+    assert legend.get_window_extent().width < figure.bbox.width
+    assert len({text.get_window_extent().x0 for text in legend.get_texts()}) == columns

@@ -26,7 +26,6 @@ from wordorder.experiments.nishida.tuning import VALUES
 from wordorder.experiments.report.claims import NOT_YET, Claim, not_run
 from wordorder.experiments.report.display import Table
 from wordorder.experiments.report.figures import (
-    COLOURS,
     Point,
     legend_above,
     look,
@@ -52,7 +51,8 @@ def plot_penalty_sweep(study: VectorStudy) -> None:
         curve = [scores[method] for method in sweep]
         plot_with_band(panel, places, curve, label="Pointer, from SGNS", **look("Pointer"))
         for method, style, like in ((SGNS, "--", "SGNS"), (UNRETROFITTED, ":", "Pointer")):
-            panel.axhline(scores[method].value, ls=style, color=COLOURS[like], label=method.name)
+            colour = look(like)["color"]
+            panel.axhline(scores[method].value, ls=style, color=colour, label=method.name)
         points += (
             {"text": study.text.name, "method": m.name, "test": test}
             | with_interval("accuracy", score)

@@ -24,17 +24,17 @@ LOOKS = {
     "LSTM+GW": ("#009E73", "^"),
     "LSTM (small 5)": ("#E69F00", "v"),
     "ZGen": ("#000000", "D"),
-    "ZGen+POS": ("#444444", "d"),
+    "ZGen+POS": ("#999933", "d"),
     "ZGen+LM+GW+POS": ("#AAAAAA", "h"),
     "ZGen+LM+POS (shared)": ("#56B4E9", "p"),
     "Pointer": ("#CC79A7", ">"),
     "GPT2": ("#332288", "P"),
     "SmolLM2": ("#44AA99", "X"),
     "BART": ("#882255", "*"),
-    "SGNS": ("#999933", "<"),
 }
 #: These are never drawn beside the orderers, and so can share their colours.
 VECTOR_LOOKS = {
+    "SGNS": ("#999933", "<"),
     "GloVe": ("#000000", "D"),
     "SSG": ("#0072B2", "o"),
     "CWindow": ("#56B4E9", "p"),

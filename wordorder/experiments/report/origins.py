@@ -16,7 +16,7 @@ MEANINGS = {
     "just now, with the same result",
     DIFFERS: "read from the published results, but a sentence that was ordered again just now "
     "came out otherwise",
-    COMPUTED: "computed on this machine",
+    COMPUTED: "computed when this page was run",
 }
 #: The live check keeps to sentences of at most this many words, so that it takes seconds.
 SHORT = 10

@@ -1,5 +1,6 @@
 """A figure laid out again for a narrow screen, where shrinking it would make its text too small."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -23,6 +24,8 @@ def make_narrow(figure: "Figure") -> None:
         names = [text.get_text() for text in legend.get_texts()]
         handles = list(filter(None, legend.legend_handles))
         legend.remove()
-        columns = 2 if max(map(len, names)) < 24 else 1
-        figure.legend(handles, names, loc="outside upper center", ncols=columns, frameon=False)
+        above = partial(figure.legend, handles, names, loc="outside upper center", frameon=False)
+        if (wide := above(ncols=2)).get_window_extent().width > WIDTH * figure.dpi:
+            wide.remove()
+            above(ncols=1)
     figure.set_size_inches(WIDTH, height)

@@ -29,7 +29,7 @@ from wordorder.experiments.report.wording import say
 from wordorder.experiments.runs import ledger
 from wordorder.experiments.runs.experiment import Experiment, or_on_stand_in
 from wordorder.experiments.runs.models import Model, ZGen
-from wordorder.experiments.runs.scores import Score
+from wordorder.experiments.runs.scores import Score, published
 from wordorder.experiments.runs.systems import System
 from wordorder.syntax.templates import FAMILIES
 from wordorder.syntax.transitions import FIRST_SHIFT, LEFT_ARC, oracle
@@ -138,6 +138,11 @@ def original_table(experiment: Experiment) -> Table:
         ["Model", *map(str, ORIGINAL_PASSES)],
         lambda: {(system.name,): list(map(cell, ORIGINAL_PASSES))},
     )
+
+
+def beside_the_original(experiment: Experiment) -> list[tuple[Score, float | None]]:
+    """Each cell of that table, with the original program's BLEU."""
+    return [(cell, published(cell)) for cell in original_table(experiment).scores]
 
 
 def best_pass(experiment: Experiment, model: Model, task: str) -> int:
