@@ -12,7 +12,7 @@ bibtex_bibfiles: [book/references.bib]
 sphinx:
   recursive_update: true
   extra_extensions: [sphinx.ext.autodoc]
-  local_extensions: {chapters: book, launch: book, offline: book, playground: book}
+  local_extensions: {chapters: book, launch: book, offline: book, playground: book, signatures: book}
   config:
     add_module_names: false
     autodoc_inherit_docstrings: false

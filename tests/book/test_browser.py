@@ -137,6 +137,12 @@ def test_the_first_hit_of_a_search_is_the_section_that_answers(tab, book, query,
     assert tab.url.endswith(place)
 
 
+def test_a_long_default_does_not_bury_a_signature(tab, book):
+    tab.goto((book / "experiments.html").as_uri())
+    signature = tab.locator('[id="wordorder.experiments.table_2"]').inner_text()
+    assert "beams=(1, 10, 64, 128, 256, 512), systems=...)" in signature
+
+
 def test_the_book_is_whole_and_its_buttons_work(tab, book):
     pages = sorted(book.rglob("*.html"))
     assert len(pages) == (ROOT / "_toc.yml").read_text().count("book/")
