@@ -56,32 +56,34 @@ def save_model(
     suffix: str,
     write: Callable[[Path], None],
     version: int = FIRST_FORMAT,
-) -> None:
-    """Save a model whose data `write` puts, atomically, at the path that it is given."""
+) -> str:
+    """Save a model whose data `write` puts, atomically, at the path that it is given, and return
+    the data's digest."""
     manifest = {"format": version, **vars(Manifest(kind, "", settings, counts))}
     # Or two trainings could each remove the data that the other's manifest names.
     with locked(f"saving/{zlib.crc32(os.fsencode(real_path(folder))) % LOCKS}"):
         if folder.exists():
-            _save(folder, manifest, suffix, write)
-        else:
-            with replacing(folder) as scratch:
-                scratch.mkdir()
-                _save(scratch, manifest, suffix, write)
+            return _save(folder, manifest, suffix, write)
+        with replacing(folder) as scratch:
+            scratch.mkdir()
+            return _save(scratch, manifest, suffix, write)
 
 
 def _save(
     folder: Path, manifest: dict[str, Any], suffix: str, write: Callable[[Path], None]
-) -> None:
+) -> str:
     earlier = read_manifest(folder).file if (folder / MANIFEST).exists() else None
     unnamed = folder / f".new{suffix}"
     write(unnamed)
-    name = f"{manifest['kind']}-{file_digest(unnamed)[:12]}{suffix}"
+    digest = file_digest(unnamed)
+    name = f"{manifest['kind']}-{digest[:12]}{suffix}"
     unnamed.replace(folder / name)
     write_lines(
         folder / MANIFEST, [json.dumps(manifest | {"file": name}, ensure_ascii=False, indent=1)]
     )
     if earlier and earlier != name:
         (folder / earlier).unlink(missing_ok=True)
+    return digest
 
 
 def has_its_digest(file: Path, digest: str) -> bool:

@@ -1,7 +1,5 @@
 """Training and loading the n-gram system."""
 
-import hashlib
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -22,21 +20,16 @@ def train(text: NumberedText, folder: Path, order: int) -> list[int]:
     """Save the model, and return how many n-grams it has of each order."""
     settings = changed(NGramSettings(), order=order)
     check_destination(folder)
-    model, digest = estimate(text, order), hashlib.sha256()
+    model = estimate(text, order)
     sizes = [len(grams.words) for grams in model.orders]
 
-    def hashed() -> Iterator[bytes]:
-        for block in arpa_bytes(model):
-            digest.update(block)
-            yield block
-
     def write(path: Path) -> None:
-        write_bytes(path, hashed())
+        write_bytes(path, arpa_bytes(model))
 
-    save_model(folder, "ngram", asdict(settings), text.counts(), ".arpa", write)
+    digest = save_model(folder, "ngram", asdict(settings), text.counts(), ".arpa", write)
     round_as_written(model)
     with suppress(OSError):  # the model is safe, and its trie can be made from the file
-        cached_trie(digest.hexdigest(), lambda: model)
+        cached_trie(digest, lambda: model)
     return sizes
 
 
