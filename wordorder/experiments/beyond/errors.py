@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,9 @@ from wordorder.experiments.report.figures import (
     labels,
     legend_above,
     look,
+    new_figure,
     show,
-    task_panels,
+    tidy,
 )
 from wordorder.experiments.report.tables import recorded
 from wordorder.experiments.runs.data import TASK_NAMES
@@ -82,33 +84,33 @@ def error_table(experiment: Experiment, systems: Sequence[System]) -> Table:
 
 def plot_errors_by_length(experiment: Experiment, systems: Sequence[System]) -> None:
     """The shares of model errors and search errors by the size of the bag."""
-    figure, panels = task_panels("Items in the bag", "Percent of sentences")
-    points = list[Point]()
-    for task, panel in panels.items():
+    figure, points = new_figure(8, 5.6), list[Point]()
+    panels = figure.subplots(2, len(TASKS), sharey=True).flat
+    for (kind, task), panel in zip(product(("search", "model"), TASKS), panels, strict=True):
         sizes = list(map(len, experiment.sentences("test", task)))
         group = np.searchsorted(list(LENGTHS.values()), sizes)
         groups = [n for n in range(len(LENGTHS)) if (group == n).sum() >= 5]
         for system in filter(experiment.runs, systems):
-            flags = outcomes(experiment, system, task)
-            for kind, style in (("model", "-"), ("search", "--")):
-                label = system.model.name(system.beam) if kind == "model" else None
-                shares = [100 * flags[kind][group == n].mean() for n in groups]
-                panel.plot(groups, shares, ls=style, label=label, **look(system.model.name()))
-                points += (
-                    labels(experiment, system, task)
-                    | {"items": list(LENGTHS)[n], "error": kind, "percent": share}
-                    for n, share in zip(groups, shares, strict=True)
-                )
+            flags, model = outcomes(experiment, system, task)[kind], system.model
+            shares = [100 * flags[group == n].mean() for n in groups]
+            panel.plot(groups, shares, label=model.name(system.beam), **look(model.name()))
+            points += (
+                labels(experiment, system, task)
+                | {"items": list(LENGTHS)[n], "error": kind, "percent": share}
+                for n, share in zip(groups, shares, strict=True)
+            )
         panel.set_xticks(groups, [list(LENGTHS)[n] for n in groups])
-        panel.set_ylim(-3, 103)
+        title = f"{OUTCOMES[kind]}s, {TASK_NAMES[task]}"
+        tidy(panel, title=title, xlabel="Items in the bag", ylim=(-3, 103))
+    for panel in figure.axes[:: len(TASKS)]:
+        panel.set_ylabel("Percent of sentences")
     legend_above(figure, 5)
     show(
         figure,
         "errors-by-length",
         points,
         alt="Curves of the shares of model errors and of search errors by the size of the bag.",
-        caption="Model errors (solid) and search errors (dashed) in "
-        f"{experiment.describe('test')}. Groups of under five sentences are left out.",
+        caption=f"On {experiment.describe('test')}. Groups of under five sentences are left out.",
     )
 
 
@@ -164,15 +166,15 @@ def exact_table(experiment: Experiment, systems: Sequence[System], beams: Sequen
 
     def rows() -> Rows:
         metrics = {
-            "percent_missed": "Optimum missed, %",
+            "percent_missed": "Best order missed, %",
             "bleu_gain": "BLEU gained by exact search",
         }
         return {
-            (TASK_NAMES[task], "The paper's" if system.paper else "Default", name): [
+            (TASK_NAMES[task], name, "The paper's search" if system.paper else "Our default"): [
                 cell(replace(system, beam=beam), task, metric) for beam in beams
             ]
-            for metric, name in metrics.items()
             for task in TASKS
+            for metric, name in metrics.items()
             for system in systems
         }
 
@@ -181,7 +183,7 @@ def exact_table(experiment: Experiment, systems: Sequence[System], beams: Sequen
         experiment,
         f"Beam sizes go across. From {experiment.describe('valid')}, the bags of at most "
         f"{experiment.profile.exact_items} items: {counts}. Intervals are 95% bootstrap ones.",
-        ["Task", "Search", "Measure", *map(str, beams)],
+        ["Task", "Measure", "Search", *map(str, beams)],
         rows,
     )
 

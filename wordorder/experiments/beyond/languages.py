@@ -132,9 +132,10 @@ def plot_gain_by_freedom(languages: Languages, syntactic: System, rivals: Sequen
                 {"language": name, "freedom": x, "systems": pair, **with_interval("bleu_gain", gap)}
             )
         panel.axhline(0, color=GREY, lw=1)
-        panel.margins(0.1, 0.4)
+        panel.margins(0.1)
         tidy(panel, title=f"Against {rival.name}", xlabel="Freedom of word order, bits")
-    figure.axes[0].set_ylabel("BLEU gained with syntax")
+    low, high = panels[0].get_ylim()  # with room above for the names
+    panels[0].set(ylabel="BLEU gained with syntax", ylim=(low, high + 0.4 * (high - low)))
     show(
         figure,
         "gain-by-freedom",

@@ -1,6 +1,6 @@
 """Pretrained models: on the newspaper, on fiction, and combined."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from wordorder.corpora.corpus import TASKS
@@ -12,8 +12,6 @@ from wordorder.experiments.runs.experiment import Experiment
 from wordorder.experiments.runs.models import BART, GPT2, SMOLLM2
 from wordorder.experiments.runs.scores import Score
 from wordorder.experiments.runs.systems import System, default_search
-from wordorder.metrics.bleu import bleu_of
-from wordorder.metrics.intervals import estimate
 
 PRETRAINED = [default_search(GPT2, 8), default_search(SMOLLM2, 8)]
 SEQ2SEQ = System(BART(), 8, paper=False, whole_beam=True)
@@ -38,17 +36,17 @@ def weight_table(experiment: Experiment, system: System) -> Table:
     """What each weight of the reranking model gives on validation."""
     sample = experiment.sample
 
-    def cell(task: str, weight: float) -> Score:
-        value = None
-        if system.reranked_by and sample.runs(system):
-            pool = reranking(sample.decoder, system, task, "valid")
-            value = estimate(bleu_of, pool.statistics([1, weight])).value
-        name = f"{system.name}, weight {weight:g}"
-        return sample.score("weights", name, task, "valid", "bleu", value)
+    def cells(task: str) -> Iterator[Score]:
+        runs = system.reranked_by and sample.runs(system)
+        pool = reranking(sample.decoder, system, task, "valid") if runs else None
+        for weight in WEIGHTS:
+            value = pool.bleu([1, weight]) if pool else None
+            name = f"{system.name}, weight {weight:g}"
+            yield sample.score("weights", name, task, "valid", "bleu", value)
 
     return recorded(
         sample,
         f"BLEU of {system.name} on {sample.describe('valid')}. The weight goes across.",
         ["Task", *(f"{weight:g}" for weight in WEIGHTS)],
-        lambda: {(TASK_NAMES[task],): [cell(task, w) for w in WEIGHTS] for task in TASKS},
+        lambda: {(TASK_NAMES[task],): list(cells(task)) for task in TASKS},
     )

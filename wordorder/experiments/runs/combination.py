@@ -14,7 +14,6 @@ from wordorder.experiments.runs.store import Result
 from wordorder.experiments.runs.systems import System
 from wordorder.experiments.runs.training import Ready
 from wordorder.metrics.bleu import bleu_of
-from wordorder.metrics.intervals import Statistics
 from wordorder.systems.evaluation import bleu_statistics
 from wordorder.systems.orderers.committee import beam_of
 from wordorder.systems.orderers.protocol import Orderer
@@ -61,10 +60,11 @@ class Pool:
             seconds=sum(step.seconds for step in self._steps),
         )
 
-    def statistics(self, weights: Sequence[float]) -> Statistics:
+    def bleu(self, weights: Sequence[float]) -> float:
         material, orders = self.decoder.material, self.decoding(weights).value["orders"]
         outputs = list(map(in_order, material.sentences(self.split, self.task, "shuffled"), orders))
-        return bleu_statistics(outputs, material.sentences(self.split, self.task))
+        gold = material.sentences(self.split, self.task)
+        return float(bleu_of(bleu_statistics(outputs, gold).sum(axis=0)))
 
     def _judged(self, system: System, judges: Sequence[Model]) -> tuple[list[Any], list[Any]]:
         """Each sentence's last beam, and its scores with a column for each judge."""
@@ -108,7 +108,7 @@ def tuned_weights(pools: Sequence[Pool], judges: int) -> list[float]:
 
     @cache
     def bleu(weights: tuple[float, ...]) -> float:
-        return sum(float(bleu_of(pool.statistics(weights).sum(axis=0))) for pool in pools)
+        return sum(pool.bleu(weights) for pool in pools)
 
     best, before = (1.0, *[0.0] * (judges - 1)), None
     while best != before:
