@@ -30,7 +30,10 @@ def test_a_notebook_is_clean_and_published_as_it_stands(path):
         ast.parse("\n".join(cell.source for cell in code if cell.id != "install"))
     ):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("wordorder.experiments."):
-            assert node.module.endswith((f".{path.stem}", ".evidence")) or ".report." in node.module
+            *_, package, module = node.module.split(".")
+            is_a_chapters = (path.parent / f"{module}.ipynb").exists()
+            assert package not in ("runs", "book")
+            assert package == "report" or module == path.stem or not is_a_chapters
 
     executed = nbformat.read(ROOT / "book" / "executed" / path.name, 4)
     cells = [cell for cell in executed.cells if "injected-parameters" not in cell.metadata.tags]

@@ -197,7 +197,6 @@ _AWAITED = (
     "Pointer (w/o ret., SGNS start)",
     "SGNS (trained on)",
     "seeds of the encoders",
-    "subsets",
 )
 _BOOK = Profile(
     "open",

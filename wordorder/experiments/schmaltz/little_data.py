@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from wordorder.experiments.report.captions import bleu_caption, stand_ins
-from wordorder.experiments.report.claims import NOT_YET, Claim, Evidence, as_good, not_run
+from wordorder.experiments.report.claims import Claim, Evidence, as_good, not_run
 from wordorder.experiments.report.comparisons import NEURAL, NGRAM, STRONGEST, versus
+from wordorder.experiments.report.conclusions import Lead
 from wordorder.experiments.report.display import Table
 from wordorder.experiments.report.figures import (
     Point,
@@ -26,7 +27,7 @@ from wordorder.experiments.runs.models import Model, ZGen
 from wordorder.experiments.runs.scores import Score
 from wordorder.experiments.runs.systems import System
 from wordorder.metrics.bleu import bleu_of
-from wordorder.metrics.intervals import Runs, contrast, estimate
+from wordorder.metrics.intervals import Estimate, Runs, contrast, estimate
 
 ON_CHAINS = System(ZGen(pos=True, lm=True, shared=True, chains=True))
 TREES_DO_NOT_PAY = "Trees do not pay, even with little data"
@@ -127,15 +128,20 @@ def _subset_data(experiment: Experiment) -> str:
     return f"{experiment.describe('test')}, as the mean of {experiment.profile.subsets} subsets"
 
 
+def lead_over_trees(experiment: Experiment, system: System, task: str, size: int) -> Lead:
+    """How far the system is ahead of the strongest linearizer, subset by subset."""
+    gap: Estimate | None = None
+    if experiment.runs(STRONGEST):
+        a, b = (on_subsets(experiment, s, task, size) for s in (system, STRONGEST))
+        gap = contrast(bleu_of, [a], [b], in_pairs=True)
+    return Lead(system.name, STRONGEST.name, f"for {TASK_NAMES[task]} from {size:,} sentences", gap)
+
+
 def claims(experiment: Experiment) -> list[Claim]:
     def compared(system: System, task: str, size: int) -> Evidence:
         what = f"{versus(system, STRONGEST, task)}, from {size:,} sentences"
-        if experiment.profile.awaits("subsets"):
-            return not_run(what, "BLEU", why=NOT_YET)
-        if not experiment.runs(STRONGEST):
-            return not_run(what, "BLEU")
-        a, b = (on_subsets(experiment, s, task, size) for s in (system, STRONGEST))
-        return as_good(what, _subset_data(experiment), contrast(bleu_of, [a], [b], in_pairs=True))
+        gap = lead_over_trees(experiment, system, task, size).gap
+        return as_good(what, _subset_data(experiment), gap) if gap else not_run(what, "BLEU")
 
     def does_as_well(system: System) -> list[Evidence]:
         return [compared(system, t, n) for t in TASK_NAMES for n in experiment.profile.subset_sizes]
