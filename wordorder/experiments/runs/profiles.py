@@ -84,7 +84,8 @@ class Profile:
     curve_sizes: tuple[int, ...] = (240, 480, 960, 1921)  # in training sentences
     subsets: int = 5  # how many random ones of each of the `subset_sizes`
     subset_sizes: tuple[int, ...] = (240, 960)
-    subset_passes: int = 20
+    subset_passes: int = 50  # the most that ZGen's own scripts make
+    fewer_subset_passes: int = 20
     languages: tuple[str, ...] = tuple(LANGUAGES)
     language_sentences: tuple[int, int] = (2_400, 300)  # to train on, and in each other split
     sentences: int | None = None  # how many of each evaluation split; None for all
@@ -171,7 +172,8 @@ _TINY_PROFILE = Profile(
     syntax=SyntaxSettings(passes=1, beam=16),
     subsets=2,
     subset_sizes=(60,),
-    subset_passes=1,
+    subset_passes=2,
+    fewer_subset_passes=1,
     tagger_passes=1,
     parser_passes=3,
     curve_sizes=(240, 480),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -86,9 +87,14 @@ def plot_bleu_by_data(experiment: Experiment, systems: Sequence[System]) -> None
 def on_subset(experiment: Experiment, size: int, number: int, model: Model) -> Experiment:
     """The experiment on a random subset of the sentences that have gold trees. An LSTM stops on a
     tenth of the subset, so that no system sees any more sentences than these."""
+    return _on_subset(experiment, size, number, model.neural)
+
+
+@lru_cache(32)  # each takes a second to prepare, and serves several systems and both tasks
+def _on_subset(experiment: Experiment, size: int, number: int, holds_out: bool) -> Experiment:
     pool = len(experiment.parsing.gold)
     drawn = np.random.default_rng([size, number]).permutation(pool)[:size].tolist()
-    held_out = max(1, len(drawn) // 10) * model.neural
+    held_out = max(1, len(drawn) // 10) * holds_out
     small = experiment.on_small(experiment.corpus.subset(drawn[held_out:], drawn[:held_out]))
     syntax = replace(experiment.profile.syntax, passes=experiment.profile.subset_passes)
     return small.variant(small.corpus, syntax=syntax)
@@ -102,24 +108,31 @@ def on_subsets(experiment: Experiment, system: System, task: str, size: int) -> 
 
 @or_on_stand_in
 def subset_table(experiment: Experiment, systems: Sequence[System]) -> Table:
-    """Mean BLEU over the random subsets of each size."""
-    sizes = experiment.profile.subset_sizes
+    """Mean BLEU over the random subsets of each size, and the linearizers' after fewer passes."""
+    sizes, fewer = experiment.profile.subset_sizes, experiment.profile.fewer_subset_passes
+    shorter = experiment.variant(experiment.corpus, subset_passes=fewer)
+    rows = {system.name: (experiment, system) for system in systems} | {
+        f"{system.name}, stopped at pass {fewer}": (shorter, system)
+        for system in systems
+        if isinstance(system.model, ZGen)
+    }
 
-    def cell(system: System, task: str, size: int) -> Score:
+    def cell(row: str, task: str, size: int) -> Score:
         value = None
         if experiment.runs(STRONGEST):
-            value = estimate(bleu_of, on_subsets(experiment, system, task, size).statistics)
-        return experiment.score(f"subsets-{size}", system.name, task, "test", "bleu", value)
+            value = estimate(bleu_of, on_subsets(*rows[row], task, size).statistics)
+        return experiment.score(f"subsets-{size}", row, task, "test", "bleu", value)
 
     return recorded(
         experiment,
         f"The number of training sentences goes across. BLEU on {_subset_data(experiment)}, with "
-        "95% intervals that allow for the choice of subsets.",
+        "95% intervals that allow for the choice of subsets. A linearizer makes "
+        f"{experiment.profile.subset_passes} passes unless its row says otherwise.",
         ["Task", "Model", *(f"{size:,}" for size in sizes)],
         lambda: {
-            (name, system.name): [cell(system, task, size) for size in sizes]
+            (name, row): [cell(row, task, size) for size in sizes]
             for task, name in TASK_NAMES.items()
-            for system in systems
+            for row in rows
         },
     )
 
