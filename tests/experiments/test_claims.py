@@ -13,7 +13,6 @@ from wordorder.experiments import (
     vector_claims,
 )
 from wordorder.experiments.report.claims import (
-    NOT_YET,
     Claim,
     Timing,
     above_zero,
@@ -23,7 +22,6 @@ from wordorder.experiments.report.claims import (
 )
 from wordorder.experiments.report.comparisons import leads
 from wordorder.experiments.report.seeds import small_lstms
-from wordorder.experiments.runs.profiles import PROFILES
 from wordorder.experiments.runs.scores import read_scores
 from wordorder.metrics.intervals import Estimate
 
@@ -85,8 +83,7 @@ def test_the_published_verdicts_follow_from_the_stored_results(own_results, no_c
         "N5",
     ]
     readings = (evidence for claim in claims for evidence in claim.readings.values())
-    untested = {e.data for evidence in readings for e in evidence if e.ours is None}
-    assert untested == ({NOT_YET} if PROFILES["open"].awaited else set())
+    assert [e.what for evidence in readings for e in evidence if e.ours is None] == []
     assert all((ROOT / "notebooks" / f"{claim.chapter}.ipynb").exists() for claim in claims)
     # The papers' texts state these margins.
     stated = {c.id: [e.paper for e in c.evidence] for c in claims}

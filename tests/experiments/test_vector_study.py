@@ -11,6 +11,7 @@ import wordorder
 from wordorder.corpora.english import READERS
 from wordorder.corpora.tagged import tagging_folds
 from wordorder.embeddings.methods import Learned
+from wordorder.embeddings.settings import SQUARED_PENALTY
 from wordorder.embeddings.text import normalised
 from wordorder.experiments import (
     POINTER,
@@ -49,6 +50,22 @@ def test_the_published_tables_are_whole(raw_data, no_computing):
         *trained, floor = (row[0] for row in table.rows.values())
         assert floor.system == RANDOM.name
         assert all(cell.value > floor.value for cell in trained)
+
+
+def test_the_books_settings_are_those_that_its_tuning_chose(raw_data, no_computing):
+    study = VectorStudy("open")
+    chosen = {m.name: tuning.tune(study.smaller, m).choice.changes for m in tuning.TUNED}
+    assert study.profile.chosen == chosen
+    assert chosen[POINTER.name]["squared_penalty"] == SQUARED_PENALTY
+
+
+def test_a_method_with_fewer_seeds_is_averaged_over_its_own_and_said_to_be(study):
+    study.seeds, study.profile = range(2), replace(study.profile, fewer_seeds={SGNS.name: 1})
+    table = analogy_table(study, [SGNS, RANDOM])
+    (mean, first, second), (_, *both) = table.rows.values()
+    assert (mean.value, second) == (first.value, None)
+    assert all(both)
+    assert "2 seeds (1 for SGNS)" in table.caption
 
 
 def test_the_studys_figures_are_those_of_the_public_functions(study):

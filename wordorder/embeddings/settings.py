@@ -17,8 +17,8 @@ from wordorder.text.settings import (
 from wordorder.training.schedule import Schedule, batch_tokens_for
 
 _WEIGHT = such_that("the penalty must be at least 0", lambda weight: 0 <= weight < inf)
-#: The authors do not publish theirs.
-SQUARED_PENALTY = 0.1
+#: The authors do not publish theirs. This one did best in the book's tuning.
+SQUARED_PENALTY = 0.03
 
 
 def _dimension() -> int:

@@ -15,21 +15,22 @@ from wordorder.systems.saved.vectors import KIND
 from wordorder.systems.word_vectors import load_vectors
 from wordorder.text.progress import duration
 
-#: Of each, the last seed is shipped, as it is the one that the book's pictures show.
+#: Of each, the seed that the book's pictures show is shipped.
 NAMES = {"pointer-vectors": POINTER, "sgns-vectors": SGNS, "ssg-vectors": SSG}
 #: Another processor may break a near tie between two answers the other way.
 TIES = 5
 
 
 def folder_of(study: VectorStudy, name: str) -> Path:
-    return study.experiment.trainer.trained(study.job(NAMES[name], study.seeds[-1])).folder
+    method = NAMES[name]
+    return study.experiment.trainer.trained(study.job(method, study.shown_seed(method))).folder
 
 
 def entries(study: VectorStudy) -> dict[str, Named]:
     """Only rounded vectors are small enough to ship."""
 
     def entry(name: str) -> Named:
-        method, seed = NAMES[name], study.seeds[-1]
+        method, seed = NAMES[name], study.shown_seed(NAMES[name])
         key, training = study.recipe(method, seed).key, study.training(method, seed)
         file = training.weights[key]
         size = f"{(folder_of(study, name) / file).stat().st_size / 1e6:.1f} MB"
@@ -41,9 +42,9 @@ def entries(study: VectorStudy) -> dict[str, Named]:
 
 
 def card(study: VectorStudy, name: str, entry: Named) -> str:
-    method, seed, text = NAMES[name], study.seeds[-1], study.text_report()
+    method, seed, text = NAMES[name], study.shown_seed(NAMES[name]), study.text_report()
     scores = "\n".join(
-        f"- **{title}, % right:** {estimate(percentage, statistics(study, method, test)[-1])}."
+        f"- **{title}, % right:** {estimate(percentage, statistics(study, method, test)[seed])}."
         for test, title in TEST_NAMES.items()
     )
     return f"""# `{name}`
@@ -77,7 +78,7 @@ def wrong_answers(study: VectorStudy) -> Iterator[str]:
     for name in (name for name in NAMES if name in named_models()):
         now, then = (
             answer(load_vectors(name), questions()),
-            outcomes(study, NAMES[name], study.seeds[-1]),
+            outcomes(study, NAMES[name], study.shown_seed(NAMES[name])),
         )
         if (differ := sum(a != b for a, b in zip(now, then, strict=True))) > TIES:
             yield f"{name}: {differ:,} analogies come out otherwise now"

@@ -5,7 +5,7 @@ from functools import partial
 
 from wordorder.embeddings.evaluation.analogy import Tally, tallies
 from wordorder.experiments.nishida.accuracy import asked, outcomes, questions
-from wordorder.experiments.nishida.evidence import beat, vector_data, why_untested
+from wordorder.experiments.nishida.evidence import beat, vector_data
 from wordorder.experiments.nishida.methods import (
     BASELINES,
     POINTER,
@@ -16,7 +16,7 @@ from wordorder.experiments.nishida.methods import (
     UNRETROFITTED,
     Method,
 )
-from wordorder.experiments.nishida.study import VectorStudy, needs_vectors
+from wordorder.experiments.nishida.study import NOT_RUN, VectorStudy, needs_vectors
 from wordorder.experiments.nishida.tables import describe_vectors, papers_table, vector_cell
 from wordorder.experiments.report.claims import Claim, Evidence, at_least, not_run
 from wordorder.experiments.report.display import Table
@@ -36,7 +36,7 @@ def question_types(study: VectorStudy) -> dict[str, dict[Method, Tally]]:
     """Each trained method's tally over all seeds, for each type of question and the total."""
 
     def tally(method: Method) -> dict[str, Tally]:
-        by_seed = [outcomes(study, method, seed) for seed in study.seeds]
+        by_seed = [outcomes(study, method, seed) for seed in study.seeds_of(method)]
         tested = [questions()[n] for n in asked("test")] * len(by_seed)
         return tallies(tested, [results[n] for results in by_seed for n in asked("test")])
 
@@ -46,11 +46,12 @@ def question_types(study: VectorStudy) -> dict[str, dict[Method, Tally]]:
 
 def types_won(study: VectorStudy) -> dict[str, int]:
     """How many types of question Pointer answers better than every baseline, by any margin."""
-    won = [
-        name.startswith("gram")
-        for name, each in question_types(study).items()
-        if name != "total" and all(each[POINTER].correct > each[m].correct for m in BASELINES)
-    ]
+
+    def is_won(each: Mapping[Method, Tally]) -> bool:
+        return all((each[POINTER].accuracy or 0) > (each[m].accuracy or 0) for m in BASELINES)
+
+    types = question_types(study).items()
+    won = [name.startswith("gram") for name, each in types if name != "total" and is_won(each)]
     return {"syntactic": won.count(True), "semantic": won.count(False)}
 
 
@@ -111,9 +112,9 @@ def claims(study: VectorStudy) -> list[Claim]:
 
 def _types_won(study: VectorStudy) -> list[Evidence]:
     what = "Types of question on which Pointer leads every baseline"
-    if why := why_untested(study, POINTER):
-        return [not_run(what, "types", why=why)]
+    if not study.runs:
+        return [not_run(what, "types", why=NOT_RUN)]
     return [
-        at_least(f"{what}: {kind}", vector_data(study), won, WON[kind])
+        at_least(f"{what}: {kind}", vector_data(study, *BASELINES), won, WON[kind])
         for kind, won in types_won(study).items()
     ]

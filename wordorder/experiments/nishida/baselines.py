@@ -6,7 +6,12 @@ from functools import partial
 from statistics import median
 
 from wordorder.embeddings.methods import learn
-from wordorder.embeddings.settings import NetworkSettings, VectorSettings
+from wordorder.embeddings.settings import (
+    GloveSettings,
+    NetworkSettings,
+    PointerSettings,
+    VectorSettings,
+)
 from wordorder.experiments.nishida.methods import (
     FULL_SOFTMAX,
     LSTM_LM,
@@ -90,6 +95,10 @@ def describe_method(settings: VectorSettings) -> str:
         own = f"{settings.size} units, rate {settings.schedule.rate:g}"
     else:
         own = f"window {settings.window}"
+    if isinstance(settings, GloveSettings):
+        own += f", x_max {settings.x_max:g}"
+    if isinstance(settings, PointerSettings) and settings.squared_penalty:
+        own += f", squared penalty {settings.squared_penalty:g}"
     epochs = epochs_of(settings)
     return f"{settings.dimension} dimensions, {own}, {epochs} epoch{'s' * (epochs > 1)}"
 
@@ -99,7 +108,7 @@ def vector_time_table(study: VectorStudy) -> Table:
     """Each method's settings, and how long it took to train."""
 
     def row(method: Method) -> tuple[tuple[str, ...], list[Score]]:
-        runs = [study.training(method, seed) for seed in study.seeds]
+        runs = [study.training(method, seed) for seed in study.seeds_of(method)]
         hardware = "; ".join(sorted({run.hardware for run in runs}))
         seconds = _cell(study, method, "seconds", median(run.seconds for run in runs))
         return (method.name, describe_method(study.settings(method)), hardware), [seconds]

@@ -6,8 +6,8 @@ from itertools import product
 from wordorder.experiments.nishida.accuracy import accuracy, vector_gap
 from wordorder.experiments.nishida.methods import Method
 from wordorder.experiments.nishida.study import NOT_RUN, VectorStudy
-from wordorder.experiments.nishida.tables import TEST_NAMES
-from wordorder.experiments.report.claims import NOT_YET, Evidence, above_zero, not_run, papers_gap
+from wordorder.experiments.nishida.tables import TEST_NAMES, fewer_seeds
+from wordorder.experiments.report.claims import Evidence, above_zero, not_run, papers_gap
 from wordorder.experiments.report.conclusions import Lead
 from wordorder.experiments.runs.experiment import or_on_stand_in
 
@@ -25,9 +25,10 @@ def beat(
 def _lead(study: VectorStudy, first: Method, second: Method, test: str) -> Evidence:
     what = f"{first.name} − {second.name}, {TEST_NAMES[test].lower()}"
     paper = papers_gap(TABLES[test], first.name, second.name, "", "test", test)
-    if why := why_untested(study, first, second):
-        return not_run(what, "points", paper, why)
-    return above_zero(what, vector_data(study), vector_gap(study, first, second, test), paper, test)
+    if not study.runs:
+        return not_run(what, "points", paper, NOT_RUN)
+    gap = vector_gap(study, first, second, test)
+    return above_zero(what, vector_data(study, first, second), gap, paper, test)
 
 
 def vector_lead(study: VectorStudy, first: Method, second: Method, test: str) -> Lead:
@@ -40,12 +41,6 @@ def percent_right(study: VectorStudy, method: Method, test: str) -> str:
     return f"{accuracy(study, method, test).value:.1f}" if study.runs else "(not run)"
 
 
-def why_untested(study: VectorStudy, *methods: Method) -> str:
-    if study.experiment.profile.awaits(*(method.name for method in methods)):
-        return NOT_YET
-    return "" if study.runs else NOT_RUN
-
-
-def vector_data(study: VectorStudy) -> str:
-    seeds = len(study.seeds)
-    return f"vectors from {study.text.description}, with {seeds} seed{'s' * (seeds > 1)}"
+def vector_data(study: VectorStudy, *methods: Method) -> str:
+    seeds = f"{len(study.seeds)} seed{'s' * (len(study.seeds) > 1)}{fewer_seeds(study, methods)}"
+    return f"vectors from {study.text.description}, with {seeds}"

@@ -52,7 +52,7 @@ def neighbour_table(study: VectorStudy, methods: Sequence[Method], words: Sequen
     parameters = {"words": asked} | if_changed(neighbours=(NEIGHBOURS, 5))
     columns = [study.example(method, "neighbours", parameters, nearest) for method in methods]
     return Listing(
-        f"{if_tiny(study.experiment)}The {NEIGHBOURS} nearest words by cosine, for the last seed. "
+        f"{if_tiny(study.experiment)}The {NEIGHBOURS} nearest words by cosine, for one seed. "
         + describe_vectors(study),
         ["Word", *(method.name for method in methods)],
         list(zip(words, *columns, strict=True)),

@@ -23,7 +23,7 @@ from wordorder.experiments.nishida.tables import (
     vector_cell,
 )
 from wordorder.experiments.nishida.tuning import VALUES
-from wordorder.experiments.report.claims import NOT_YET, Claim, not_run
+from wordorder.experiments.report.claims import Claim
 from wordorder.experiments.report.display import Table
 from wordorder.experiments.report.figures import (
     Point,
@@ -140,13 +140,7 @@ def plot_movement(study: VectorStudy) -> None:
 
 
 def claims(study: VectorStudy) -> list[Claim]:
-    if study.experiment.profile.awaits("seeds of the encoders"):
-        what = f"{UNRETROFITTED.name} − {LSTM_ENCODER.name}, "
-        pos, analogy = (
-            [not_run(what + t.lower(), "points", why=NOT_YET)] for t in TEST_NAMES.values()
-        )
-    else:
-        part = study.on_part(study.profile.smaller_text)
-        pos, analogy = (beat(part, test, [UNRETROFITTED], [LSTM_ENCODER]) for test in TEST_NAMES)
+    part = study.on_part(study.profile.smaller_text)
+    pos, analogy = (beat(part, test, [UNRETROFITTED], [LSTM_ENCODER]) for test in TEST_NAMES)
     text, other = "An LSTM encoder harms the vectors", {"for analogies": analogy}
     return [Claim("N7", text, "penalty", pos, "for tagging", other)]

@@ -78,7 +78,7 @@ class VectorStudy:
 
     @cached_property
     def stand_in(self) -> "VectorStudy | None":
-        """The book's vectors are not shipped, so under ``quick`` tiny ones stand in for them."""
+        """Under ``quick``, tiny vectors stand in for those of the book that are not shipped."""
         if not self.experiment.profile.fallback:
             return None
         tiny = VectorStudy("tiny", device=self.device)
@@ -95,6 +95,12 @@ class VectorStudy:
     def text_report(self) -> dict[str, Any]:
         stored = self.store.result("corpora", self.text.recipe, lambda: Result.of(self.text.report))
         return dict(stored.value)
+
+    def seeds_of(self, method: Method) -> range:
+        return self.seeds[: self.profile.fewer_seeds.get(method.name)]
+
+    def shown_seed(self, method: Method) -> int:
+        return self.profile.shown_seeds.get(method.name, self.seeds_of(method)[-1])
 
     def settings(self, method: Method, seed: int = 0) -> VectorSettings:
         return method.settings(self.profile.methods, seed, self.profile.chosen)
@@ -132,8 +138,8 @@ class VectorStudy:
         parameters: dict[str, Any],
         compute: Callable[[Weights], Any],
     ) -> Any:
-        """A `measure` of the last seed alone, for a picture or a listing."""
-        return self.measure(method, self.seeds[-1], step, parameters, compute)
+        """A `measure` of one seed alone, for a picture or a listing."""
+        return self.measure(method, self.shown_seed(method), step, parameters, compute)
 
     def vectors(self, weights: Weights) -> Vectors:
         return vectors_of(

@@ -18,7 +18,6 @@ MARGINS = {"bleu": 1, "uas": 1, "distortion": 1, "pos": 0.1, "analogy": 0.5}
 #: One timing must be this many times another, in every repeat.
 CLEAR_RATIO = 2
 LACKS_DATA = "This run lacks the trees, the extra text or the beam that it needs"
-NOT_YET = "The runs that it needs have not been made yet"
 
 
 class Evidence(NamedTuple):

@@ -49,6 +49,11 @@ class Lead:
         return self.provided(bool(self.gap and self.gap.low > 0))
 
     @property
+    def is_ahead(self) -> Fact:
+        """By any amount, be it chance or not."""
+        return self.provided(self.value > 0)
+
+    @property
     def is_behind(self) -> Fact:
         return self.provided(bool(self.gap and self.gap.high < 0))
 

@@ -53,6 +53,10 @@ class VectorProfile:
     #: Tuning doubles a method's epochs at most this often.
     doublings: int = 3
     rounded: bool = False  # whether vectors are rounded to 8 bits before they are tested
+    #: How many seeds a method has, by its name, if it is too slow for them all.
+    fewer_seeds: Mapping[str, int] = field(default_factory=dict)
+    #: The seed that pictures show, and that may be shipped, if it is not a method's last.
+    shown_seeds: Mapping[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -100,11 +104,6 @@ class Profile:
     #: If given, a table that lacks a cell is drawn on a sample of this many sentences.
     fallback: int | None = None
     checked_sentences: int = 0  # how many of each published cell a table orders again
-    #: Comparisons with these are declared, and show as not tested until their runs are made.
-    awaited: tuple[str, ...] = ()
-
-    def awaits(self, *names: str) -> bool:
-        return any(name in self.awaited for name in names)
 
     @property
     def is_tiny(self) -> bool:
@@ -192,24 +191,35 @@ _REHEARSED = replace(
     schedule=replace(PAPER.schedule, epochs=1),
 )
 
-#: The published Pointer vectors have equation 10 as printed, which holds them still.
-_AS_PRINTED = PointerSettings(sgns_start=True, penalty=1)
-_AWAITED = (
-    "Pointer",
-    "Pointer (w/o ret., SGNS start)",
-    "SGNS (trained on)",
-    "seeds of the encoders",
+_OPEN_VECTORS = VectorProfile(
+    METHODS,
+    types=30_000,
+    seeds=3,
+    timed_blocks=1,
+    timed_runs=3,
+    chosen={
+        "SGNS": {"epochs": 20},
+        "GloVe": {"epochs": 25, "x_max": 3},
+        "SSG": {"epochs": 20},
+        "CWindow": {"epochs": 20},
+        "LSTM-LM": {"epochs": 16},
+        "Pointer (w/o ret.)": {"epochs": 8},
+        "Pointer (w/o ret., SGNS start)": {"epochs": 2},
+        "Pointer": {"epochs": 2, "squared_penalty": 0.03},
+    },
+    rounded=True,
+    fewer_seeds={"LSTM-LM": 2},
+    shown_seeds=dict.fromkeys(("Pointer", "SGNS", "SSG"), 1),
 )
 _BOOK = Profile(
     "open",
     "open-wsj",
     _OPEN,
     extra_types=TYPES,
-    vectors=VectorProfile(METHODS | {"pointer": _AS_PRINTED}, types=30_000, seeds=2),
+    vectors=_OPEN_VECTORS,
     lstm_seeds=3,
     most_passes=30,
     timed_runs=3,
-    awaited=_AWAITED,
     wide_sample=300,
     published=True,
 )

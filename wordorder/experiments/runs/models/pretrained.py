@@ -137,7 +137,7 @@ class English(Model):
         return self._recipe("english", settings, self.text(experiment).recipe.key)
 
     def runs(self, experiment: Material, beam: int = 1) -> bool:
-        return experiment.profile.pretrained and not experiment.profile.awaits(self.name())
+        return experiment.profile.pretrained
 
     def train(self, experiment: Material, task: str, folder: Path) -> Any:
         device, text = choose_device(experiment.device), self.text(experiment)
