@@ -22,6 +22,7 @@ from wordorder.experiments import (
     analogy_table,
     describe_claim,
     neighbour_table,
+    ranked_orders,
     tagging_table,
     with_penalty,
 )
@@ -49,7 +50,7 @@ def test_the_published_tables_are_whole(raw_data, no_computing):
         assert sum(bool(published(cell)) for cell in table.scores) == cells
         *trained, floor = (row[0] for row in table.rows.values())
         assert floor.system == RANDOM.name
-        assert all(cell.value > floor.value for cell in trained)
+        assert all(cell.value > floor.value >= floor.low >= 0 for cell in trained)
 
 
 def test_the_books_settings_are_those_that_its_tuning_chose(raw_data, no_computing):
@@ -66,6 +67,11 @@ def test_a_method_with_fewer_seeds_is_averaged_over_its_own_and_said_to_be(study
     assert (mean.value, second) == (first.value, None)
     assert all(both)
     assert "2 seeds (1 for SGNS)" in table.caption
+
+
+def test_the_orders_of_the_papers_example_share_all_the_probability(raw_data, no_computing):
+    chances = ranked_orders(VectorStudy("open"))
+    assert (len(chances), sum(chances.values())) == (120, pytest.approx(1))
 
 
 def test_the_studys_figures_are_those_of_the_public_functions(study):

@@ -1,6 +1,7 @@
 """The two tests of a method's vectors, as statistics indexed [seed, unit, right or all]."""
 
 import zlib
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -50,7 +51,8 @@ def statistics(study: VectorStudy, method: Method, test: str, split: str = "test
 
 
 def accuracy(study: VectorStudy, method: Method, test: str) -> Estimate:
-    return estimate(percentage, statistics(study, method, test))
+    found = estimate(percentage, statistics(study, method, test))
+    return replace(found, low=max(0.0, found.low))  # Student's interval knows no floor
 
 
 @or_on_stand_in

@@ -32,6 +32,8 @@ from wordorder.text.keys import Recipe, parameters_of
 from wordorder.text.vocabulary import END_ID
 from wordorder.training.devices import gpu_name
 
+WARM_UP = 5  # batches
+
 
 def timed(study: VectorStudy, method: Method) -> Result:
     """The time that a network takes over the first blocks of the text; the value is their size."""
@@ -43,10 +45,11 @@ def timed_runs(study: VectorStudy, method: Method) -> list[Result]:
     assert isinstance(settings, NetworkSettings)
     once = replace(settings, schedule=replace(settings.schedule, epochs=1))
 
-    def run() -> Result:
+    def run(is_warm_up: bool = False) -> Result:
         text = study.text.blocks
+        sizes = [WARM_UP * once.batch_tokens] if is_warm_up else text.sizes[:blocks]
         sentence = text.valid[: text.valid.tolist().index(END_ID) + 1]
-        opening = replace(text, sizes=text.sizes[:blocks], valid=sentence)
+        opening = replace(text, sizes=sizes, valid=sentence)
 
         def train() -> int:
             learn(opening, once, device=study.device)
@@ -57,7 +60,8 @@ def timed_runs(study: VectorStudy, method: Method) -> list[Result]:
     parameters = {"blocks": blocks, **parameters_of(once)}
     recipe = Recipe("vector-time", 1, parameters, (study.text.recipe.key,))
     step = partial(study.store.result, "vector-times", compute=run)
-    return repeated(recipe, step, study.profile.timed_runs)
+    warm_up = partial(step, compute=partial(run, is_warm_up=True))
+    return repeated(recipe, step, study.profile.timed_runs, warm_up)
 
 
 def words_a_second(study: VectorStudy, method: Method) -> float:

@@ -67,7 +67,9 @@ def ranked_orders(study: VectorStudy) -> dict[str, float]:
         totals = np.trace(_pointing(study, weights, orders, mask_used=True), axis1=1, axis2=2)
         return {" ".join(orders[n]): float(np.exp(totals[n])) for n in np.argsort(-totals)}
 
-    return dict(study.example(POINTER, "ranked-orders", {"bag": BAG}, rank))
+    # The end is a word of the bag, so the network also gives some chance to stopping too soon.
+    chances = study.example(POINTER, "ranked-orders", {"bag": BAG}, rank)
+    return {order: chance / sum(chances.values()) for order, chance in chances.items()}
 
 
 @needs_vectors

@@ -75,7 +75,8 @@ def _papers(e: Evidence) -> str:
 def _ours(e: Evidence) -> str:
     if e.ours is None:
         return ""
-    figure = f"{rounded(e.ours, *_form(e.unit))} {e.unit}"
+    number = rounded(e.ours, *_form(e.unit))
+    figure = f"{number} {e.unit.removesuffix('s') if number == '1' else e.unit}"
     if e.low is None or e.high is None:
         return figure
     return f"{figure} ({interval(e.low, e.high, *_form(e.unit))})"
