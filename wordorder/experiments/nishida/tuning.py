@@ -112,6 +112,7 @@ def plot_development(study: VectorStudy, methods: Sequence[Method] = TUNED) -> N
             panel.scatter(chosen, curve[chosen], 130, "none", edgecolors=line["color"])
         tidy(panel, title=name, xlabel="Epochs", ylabel="Accuracy (%)", xscale="log")
         panel.xaxis.set_major_formatter("{x:g}")
+        panel.locator_params("x", subs=(1, 2, 5))
     legend_above(figure, 4)
     show(
         figure,
