@@ -71,9 +71,10 @@ def test_a_bad_name_or_file_gets_one_line_with_the_remedy(clone, cli):
 
 
 def test_the_list_has_every_model_with_its_score(cli):
-    lines = {line.split()[0]: line for line in cli("models").out.splitlines()}
+    lines = {line.split()[0]: line for line in cli("models").out.splitlines() if line}
     assert all(f"{model.bleu:.1f}" in lines[name] for name, model in MODELS.items())
     assert "MB" in lines["lstm"] and "minutes" in lines["zgen"]
+    assert "pointer-vectors (Pointer)" in lines["Word"]
 
 
 class Stopped(Exception):
