@@ -6,7 +6,7 @@ from pathlib import Path
 from wordorder.embeddings.evaluation.analogy import answer
 from wordorder.experiments.nishida.accuracy import outcomes, questions, statistics
 from wordorder.experiments.nishida.baselines import describe_method
-from wordorder.experiments.nishida.methods import POINTER, SGNS, SSG
+from wordorder.experiments.nishida.methods import POINTER, SGNS, SSG, Method
 from wordorder.experiments.nishida.study import VectorStudy
 from wordorder.experiments.nishida.tables import TEST_NAMES
 from wordorder.metrics.intervals import estimate, percentage
@@ -21,16 +21,19 @@ NAMES = {"pointer-vectors": POINTER, "sgns-vectors": SGNS, "ssg-vectors": SSG}
 TIES = 5
 
 
+def _method_and_seed(study: VectorStudy, name: str) -> tuple[Method, int]:
+    return NAMES[name], study.shown_seed(NAMES[name])
+
+
 def folder_of(study: VectorStudy, name: str) -> Path:
-    method = NAMES[name]
-    return study.experiment.trainer.trained(study.job(method, study.shown_seed(method))).folder
+    return study.experiment.trainer.trained(study.job(*_method_and_seed(study, name))).folder
 
 
 def entries(study: VectorStudy) -> dict[str, Named]:
     """Only rounded vectors are small enough to ship."""
 
     def entry(name: str) -> Named:
-        method, seed = NAMES[name], study.shown_seed(NAMES[name])
+        method, seed = _method_and_seed(study, name)
         key, training = study.recipe(method, seed).key, study.training(method, seed)
         file = training.weights[key]
         size = f"{(folder_of(study, name) / file).stat().st_size / 1e6:.1f} MB"
@@ -42,7 +45,7 @@ def entries(study: VectorStudy) -> dict[str, Named]:
 
 
 def card(study: VectorStudy, name: str, entry: Named) -> str:
-    method, seed, text = NAMES[name], study.shown_seed(NAMES[name]), study.text_report()
+    (method, seed), text = _method_and_seed(study, name), study.text_report()
     scores = "\n".join(
         f"- **{title}, % right:** {estimate(percentage, statistics(study, method, test)[seed])}."
         for test, title in TEST_NAMES.items()
@@ -78,7 +81,7 @@ def wrong_answers(study: VectorStudy) -> Iterator[str]:
     for name in (name for name in NAMES if name in named_models()):
         now, then = (
             answer(load_vectors(name), questions()),
-            outcomes(study, NAMES[name], study.shown_seed(NAMES[name])),
+            outcomes(study, *_method_and_seed(study, name)),
         )
         if (differ := sum(a != b for a, b in zip(now, then, strict=True))) > TIES:
             yield f"{name}: {differ:,} analogies come out otherwise now"

@@ -69,7 +69,8 @@ def ranked_orders(study: VectorStudy) -> dict[str, float]:
 
     # The end is a word of the bag, so the network also gives some chance to stopping too soon.
     chances = study.example(POINTER, "ranked-orders", {"bag": BAG}, rank)
-    return {order: chance / sum(chances.values()) for order, chance in chances.items()}
+    total = sum(chances.values())
+    return {order: chance / total for order, chance in chances.items()}
 
 
 @needs_vectors
