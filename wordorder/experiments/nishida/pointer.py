@@ -181,7 +181,8 @@ def plot_architecture() -> None:
 
 def claims_as_orderer(experiment: Experiment) -> list[Claim]:
     evidence = [_above_chance(experiment, task) for task in TASKS]
-    other = {"against the n-gram model": leads(experiment, System(Pointer()), NGRAM, "test")}
+    by_ngram = leads(experiment, System(Pointer()), NGRAM, "test")
+    other = {"against the n-gram model, which the paper does not try": by_ngram}
     text = "The network learns to order words"
     return [Claim("N9", text, "pointer", evidence, "against chance", other)]
 

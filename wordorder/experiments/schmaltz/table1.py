@@ -106,12 +106,14 @@ def claims(experiment: Experiment) -> list[Claim]:
 
     pairs = (NEURAL, RIVAL), (NEURAL, NGRAM), (NGRAM, RIVAL)
     wider = [_wider_with_phrases(experiment, *pair) for pair in pairs]
+    all_gaps = "for all three gaps, one of which is larger in the paper too"
+    lstms_gaps = {"for the LSTM's two gaps": wider[:2]}
     neural = test(NEURAL, NGRAM)
     return [
         beats_syntax("S1", "An n-gram model beats ZGen", NGRAM, []),
         beats_syntax("S2", "An LSTM beats ZGen", NEURAL, with_pos),
         Claim("S3", "The LSTM beats the n-gram model", "table1", neural, is_headline=True),
-        Claim("S4", "The gaps are smaller on Words", "table1", wider),
+        Claim("S4", "The gaps are smaller on Words", "table1", wider, all_gaps, lstms_gaps),
     ]
 
 
