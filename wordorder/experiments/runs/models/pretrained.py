@@ -19,14 +19,20 @@ def _if_moved(repository: str, revision: str) -> dict[str, str]:
     return if_changed(revision=(revision, REVISIONS.get(repository, "main")))
 
 
+class _FromTheHub(Model):
+    neural = serves_both_tasks = True
+
+    def runs(self, experiment: Material, beam: int = 1) -> bool:
+        return experiment.profile.pretrained
+
+
 @dataclass(frozen=True)
-class Pretrained(Model):
+class Pretrained(_FromTheHub):
     """A language model from the Hugging Face Hub, as it comes."""
 
     label: str
     repository: str
     revision: str = "main"
-    neural = serves_both_tasks = True
     part, code = 2**9, ("causal",)
 
     @property
@@ -41,9 +47,6 @@ class Pretrained(Model):
         parameters = {"repository": self.repository} | _if_moved(self.repository, self.revision)
         return self._recipe(self.label.lower(), parameters, data)
 
-    def runs(self, experiment: Material, beam: int = 1) -> bool:
-        return experiment.profile.pretrained
-
 
 GPT2 = Pretrained("GPT2", "openai-community/gpt2", REVISIONS["openai-community/gpt2"])
 SMOLLM2 = Pretrained(
@@ -52,10 +55,9 @@ SMOLLM2 = Pretrained(
 
 
 @dataclass(frozen=True)
-class BART(Model):
+class BART(_FromTheHub):
     """Fine-tuned to read the bag."""
 
-    neural = serves_both_tasks = True
     has_future_cost, part, code = False, 2**9, ("seq2seq",)
 
     def name(self, beam: int | None = None) -> str:
@@ -64,9 +66,6 @@ class BART(Model):
     def recipe(self, experiment: Material, task: str) -> Recipe:
         settings = parameters_of(experiment.profile.seq2seq)
         return self._recipe("bart", settings, experiment.corpus.digest)
-
-    def runs(self, experiment: Material, beam: int = 1) -> bool:
-        return experiment.profile.pretrained
 
     def train(self, experiment: Material, task: str, folder: Path) -> Any:
         device = choose_device(experiment.device)
@@ -106,13 +105,12 @@ class AdaptedBART(BART):
 
 
 @dataclass(frozen=True)
-class English(Model):
+class English(_FromTheHub):
     """The pointer network on a pretrained encoder. Each field takes one of its parts away."""
 
     general_text: bool = True
     pretrained: bool = True
     sees_used: bool = False
-    neural = serves_both_tasks = True
     has_future_cost, part, code = False, 2**12, ("bert",)
 
     def name(self, beam: int | None = None) -> str:
@@ -135,9 +133,6 @@ class English(Model):
     def recipe(self, experiment: Material, task: str) -> Recipe:
         settings = parameters_of(self.settings(experiment))
         return self._recipe("english", settings, self.text(experiment).recipe.key)
-
-    def runs(self, experiment: Material, beam: int = 1) -> bool:
-        return experiment.profile.pretrained
 
     def train(self, experiment: Material, task: str, folder: Path) -> Any:
         device, text = choose_device(experiment.device), self.text(experiment)
