@@ -60,15 +60,6 @@ def test_the_books_settings_are_those_that_its_tuning_chose(raw_data, no_computi
     assert chosen[POINTER.name]["squared_penalty"] == SQUARED_PENALTY
 
 
-def test_a_method_with_fewer_seeds_is_averaged_over_its_own_and_said_to_be(study):
-    study.seeds, study.profile = range(2), replace(study.profile, fewer_seeds={SGNS.name: 1})
-    table = analogy_table(study, [SGNS, RANDOM])
-    (mean, first, second), (_, *both) = table.rows.values()
-    assert (mean.value, second) == (first.value, None)
-    assert all(both)
-    assert "2 seeds (1 for SGNS)" in table.caption
-
-
 def test_the_orders_of_the_papers_example_share_all_the_probability(raw_data, no_computing):
     chances = ranked_orders(VectorStudy("open"))
     assert (len(chances), sum(chances.values())) == (120, pytest.approx(1))

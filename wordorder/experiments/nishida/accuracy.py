@@ -44,10 +44,9 @@ def asked(split: str) -> list[int]:
 
 def statistics(study: VectorStudy, method: Method, test: str, split: str = "test") -> Statistics:
     """`test` is ``pos`` or ``analogy``."""
-    seeds = study.seeds_of(method)
     if test == "pos":
-        return np.stack([_tagging(study, method, seed, split) for seed in seeds])
-    return np.stack([_by_last_pair(outcomes(study, method, seed), split) for seed in seeds])
+        return np.stack([_tagging(study, method, seed, split) for seed in study.seeds])
+    return np.stack([_by_last_pair(outcomes(study, method, seed), split) for seed in study.seeds])
 
 
 def accuracy(study: VectorStudy, method: Method, test: str) -> Estimate:

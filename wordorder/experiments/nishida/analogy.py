@@ -36,7 +36,7 @@ def question_types(study: VectorStudy) -> dict[str, dict[Method, Tally]]:
     """Each trained method's tally over all seeds, for each type of question and the total."""
 
     def tally(method: Method) -> dict[str, Tally]:
-        by_seed = [outcomes(study, method, seed) for seed in study.seeds_of(method)]
+        by_seed = [outcomes(study, method, seed) for seed in study.seeds]
         tested = [questions()[n] for n in asked("test")] * len(by_seed)
         return tallies(tested, [results[n] for results in by_seed for n in asked("test")])
 
@@ -115,6 +115,6 @@ def _types_won(study: VectorStudy) -> list[Evidence]:
     if not study.runs:
         return [not_run(what, "types", why=NOT_RUN)]
     return [
-        at_least(f"{what}: {kind}", vector_data(study, *BASELINES), won, WON[kind])
+        at_least(f"{what}: {kind}", vector_data(study), won, WON[kind])
         for kind, won in types_won(study).items()
     ]

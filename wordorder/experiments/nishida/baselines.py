@@ -112,7 +112,7 @@ def vector_time_table(study: VectorStudy) -> Table:
     """Each method's settings, and how long it took to train."""
 
     def row(method: Method) -> tuple[tuple[str, ...], list[Score]]:
-        runs = [study.training(method, seed) for seed in study.seeds_of(method)]
+        runs = [study.training(method, seed) for seed in study.seeds]
         hardware = "; ".join(sorted({run.hardware for run in runs}))
         seconds = _cell(study, method, "seconds", median(run.seconds for run in runs))
         return (method.name, describe_method(study.settings(method)), hardware), [seconds]

@@ -6,7 +6,7 @@ from itertools import product
 from wordorder.experiments.nishida.accuracy import accuracy, vector_gap
 from wordorder.experiments.nishida.methods import Method
 from wordorder.experiments.nishida.study import NOT_RUN, VectorStudy
-from wordorder.experiments.nishida.tables import TEST_NAMES, fewer_seeds
+from wordorder.experiments.nishida.tables import TEST_NAMES
 from wordorder.experiments.report.claims import Evidence, above_zero, not_run, papers_gap
 from wordorder.experiments.report.conclusions import Lead
 from wordorder.experiments.runs.experiment import or_on_stand_in
@@ -28,7 +28,7 @@ def _lead(study: VectorStudy, first: Method, second: Method, test: str) -> Evide
     if not study.runs:
         return not_run(what, "points", paper, NOT_RUN)
     gap = vector_gap(study, first, second, test)
-    return above_zero(what, vector_data(study, first, second), gap, paper, test)
+    return above_zero(what, vector_data(study), gap, paper, test)
 
 
 def vector_lead(study: VectorStudy, first: Method, second: Method, test: str) -> Lead:
@@ -41,6 +41,6 @@ def percent_right(study: VectorStudy, method: Method, test: str) -> str:
     return f"{accuracy(study, method, test).value:.1f}" if study.runs else "(not run)"
 
 
-def vector_data(study: VectorStudy, *methods: Method) -> str:
-    seeds = f"{len(study.seeds)} seed{'s' * (len(study.seeds) > 1)}{fewer_seeds(study, methods)}"
+def vector_data(study: VectorStudy) -> str:
+    seeds = f"{len(study.seeds)} seed{'s' * (len(study.seeds) > 1)}"
     return f"vectors from {study.text.description}, with {seeds}"

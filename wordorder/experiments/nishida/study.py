@@ -96,11 +96,8 @@ class VectorStudy:
         stored = self.store.result("corpora", self.text.recipe, lambda: Result.of(self.text.report))
         return dict(stored.value)
 
-    def seeds_of(self, method: Method) -> range:
-        return self.seeds[: self.profile.fewer_seeds.get(method.name)]
-
     def shown_seed(self, method: Method) -> int:
-        return self.profile.shown_seeds.get(method.name, self.seeds_of(method)[-1])
+        return self.profile.shown_seeds.get(method.name, self.seeds[-1])
 
     def settings(self, method: Method, seed: int = 0) -> VectorSettings:
         return method.settings(self.profile.methods, seed, self.profile.chosen)

@@ -1,7 +1,6 @@
 """The tables of word vectors that several chapters use."""
 
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Sequence
 
 from wordorder.experiments.nishida.accuracy import (
     accuracy,
@@ -35,18 +34,12 @@ def describe_vectors(study: VectorStudy, tests: Sequence[str] = ()) -> str:
     return " ".join([vectors, *(remarks[test] for test in tests)])
 
 
-def fewer_seeds(study: VectorStudy, methods: Iterable[Method]) -> str:
-    counts = {method.name: len(study.seeds_of(method)) for method in methods}
-    return "".join(f" ({n} for {name})" for name, n in counts.items() if n < len(study.seeds))
-
-
-def describe_seeds(study: VectorStudy, methods: Iterable[Method] = ()) -> str:
+def describe_seeds(study: VectorStudy) -> str:
     if not study.runs:
         return ""
     if len(study.seeds) == 1:
         return "There is one seed, so the 95% intervals leave out the luck of training."
-    seeds = f"{len(study.seeds)} seeds{fewer_seeds(study, methods)}"
-    return f"Figures are means of {seeds}. The 95% intervals allow for them."
+    return f"Figures are means of {len(study.seeds)} seeds. The 95% intervals allow for them."
 
 
 def vector_cell(
@@ -72,21 +65,20 @@ def _accuracy_cell(study: VectorStudy, table: str, method: Method, test: str) ->
 def papers_table(
     study: VectorStudy, number: int, test: str, methods: Sequence[Method], theirs: str
 ) -> Table:
-    def row(method: Method) -> list[Score | None]:
+    def row(method: Method) -> list[Score]:
         table = f"nishida-{number}"
         each = list(percentage(statistics(study, method, test).sum(axis=1))) if seeds else []
         by_seed = [
             vector_cell(study, table, f"{method.name}, seed {seed}", test, value)
             for seed, value in enumerate(each)
         ]
-        blanks = [None] * (len(seeds) - len(each))
-        return [_accuracy_cell(study, table, method, test), *by_seed, *blanks]
+        return [_accuracy_cell(study, table, method, test), *by_seed]
 
     seeds = study.seeds if study.runs and len(study.seeds) > 1 else []
     return recorded(
         study.experiment,
         f"Table {number} of Nishida and Nakayama. {describe_vectors(study, [test])} "
-        f"{describe_seeds(study, methods)} The paper's figures were measured {theirs}.",
+        f"{describe_seeds(study)} The paper's figures were measured {theirs}.",
         ["Method", "Accuracy (%)", *(f"Seed {seed}" for seed in seeds)],
         lambda: {(method.name,): row(method) for method in methods},
     )
@@ -97,7 +89,7 @@ def vector_table(study: VectorStudy, name: str, methods: Sequence[Method]) -> Ta
     """Methods down, the two tests across."""
     return recorded(
         study.experiment,
-        f"Accuracy (%). {describe_vectors(study, [*TEST_NAMES])} {describe_seeds(study, methods)}",
+        f"Accuracy (%). {describe_vectors(study, [*TEST_NAMES])} {describe_seeds(study)}",
         ["Method", *TEST_NAMES.values()],
         lambda: {
             (m.name,): [_accuracy_cell(study, name, m, t) for t in TEST_NAMES] for m in methods
@@ -117,7 +109,7 @@ def vector_gain_table(
 
     return recorded(
         study.experiment,
-        f"Points of accuracy gained, with paired intervals. {describe_seeds(study, chain(*pairs))}",
+        f"Points of accuracy gained, with paired intervals. {describe_seeds(study)}",
         ["Method", "In place of", *(TEST_NAMES[test] for test in tests)],
         lambda: {(a.name, b.name): [cell(a, b, test) for test in tests] for a, b in pairs},
     )

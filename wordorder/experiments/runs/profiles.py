@@ -53,8 +53,6 @@ class VectorProfile:
     #: Tuning doubles a method's epochs at most this often.
     doublings: int = 3
     rounded: bool = False  # whether vectors are rounded to 8 bits before they are tested
-    #: How many seeds a method has, by its name, if it is too slow for them all.
-    fewer_seeds: Mapping[str, int] = field(default_factory=dict)
     #: The seed that pictures show, and that may be shipped, if it is not a method's last.
     shown_seeds: Mapping[str, int] = field(default_factory=dict)
 
@@ -208,7 +206,6 @@ _OPEN_VECTORS = VectorProfile(
         "Pointer": {"epochs": 2, "squared_penalty": 0.03},
     },
     rounded=True,
-    fewer_seeds={"LSTM-LM": 2},
     shown_seeds=dict.fromkeys(("Pointer", "SGNS", "SSG"), 1),
 )
 _BOOK = Profile(
