@@ -106,8 +106,8 @@ def claims(experiment: Experiment) -> list[Claim]:
 
     pairs = (NEURAL, RIVAL), (NEURAL, NGRAM), (NGRAM, RIVAL)
     wider = [_wider_with_phrases(experiment, *pair) for pair in pairs]
-    all_gaps = "for all three gaps, one of which is larger in the paper too"
-    lstms_gaps = {"for the LSTM's two gaps": wider[:2]}
+    all_gaps = "with the n-gram model's lead over ZGen, which goes against it in the paper too"
+    lstms_gaps = {"for the LSTM's leads alone": wider[:2]}
     neural = test(NEURAL, NGRAM)
     return [
         beats_syntax("S1", "An n-gram model beats ZGen", NGRAM, []),
