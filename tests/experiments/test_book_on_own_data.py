@@ -5,6 +5,7 @@ from conftest import toy_sentences
 from toy_treebank import write_treebank
 from toy_trees import as_conll, toy_trees
 
+from wordorder.errors import InputError
 from wordorder.experiments.book.notebooks import chapters
 from wordorder.experiments.book.pages import run_page
 from wordorder.experiments.runs.experiment import Experiment
@@ -39,6 +40,13 @@ def test_the_paper_profile_at_toy_size(raw_data, tmp_path):
     run_page("tagging", **given, wikipedia=str(tmp_path / "text"))
     assert values("ptb", "schmaltz-1")["ZGen-64+LM+GW+POS", "bnps"] > 0
     assert None not in values("ptb", "nishida-1").values()
+
+
+@pytest.mark.parametrize("name", ["baselines", "analogy", "neighbours", "penalty"])
+def test_a_text_too_small_to_test_vectors_on_gets_a_plain_error(raw_data, tmp_path, name):
+    (text := tmp_path / "text").write_text("\n".join(toy_sentences(200)))
+    with pytest.raises(InputError, match=r"the text that was given.*give more text"):
+        run_page(name, profile="rehearsal", wikipedia=str(text))
 
 
 @pytest.mark.parametrize("has_trees", [False, True])

@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from wordorder.embeddings.evaluation.analogy import Question, answer, read_questions
+from wordorder.errors import InputError
 from wordorder.experiments.nishida.methods import SGNS, Method
 from wordorder.experiments.nishida.study import VectorStudy
 from wordorder.experiments.runs.constants import changes_to
@@ -46,7 +47,12 @@ def statistics(study: VectorStudy, method: Method, test: str, split: str = "test
     """`test` is ``pos`` or ``analogy``."""
     if test == "pos":
         return np.stack([_tagging(study, method, seed, split) for seed in study.seeds])
-    return np.stack([_by_last_pair(outcomes(study, method, seed), split) for seed in study.seeds])
+    each = np.stack([_by_last_pair(outcomes(study, method, seed), split) for seed in study.seeds])
+    if not each.size:
+        raise InputError(
+            f"no analogy can be asked with the words of {study.text.description}; give more text"
+        )
+    return each
 
 
 def accuracy(study: VectorStudy, method: Method, test: str) -> Estimate:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from wordorder.embeddings.text import normalised
+from wordorder.errors import InputError
 from wordorder.experiments.nishida.methods import Method
 from wordorder.experiments.nishida.study import VectorStudy, needs_vectors
 from wordorder.experiments.nishida.tables import describe_vectors
@@ -68,6 +69,10 @@ def word_map(study: VectorStudy, method: Method) -> dict[str, Any]:
 
         vectors, usual = study.vectors(weights), _usual_tags(study)
         rows = [n for n, word in enumerate(vectors.words) if word in usual][:MAP_WORDS]
+        if len(rows) <= TSNE().perplexity:
+            raise InputError(
+                f"too few words of {study.text.description} have a tag to draw; give more text"
+            )
         tags, unit = np.array([usual[vectors.words[n]] for n in rows]), vectors.unit[rows]
         nearest = np.argsort(-(unit @ unit.T), axis=1)[:, 1 : NEIGHBOURS + 1]
         return {
