@@ -38,6 +38,7 @@ parts:
       - file: book/executed/better_search
       - file: book/executed/errors
       - file: book/executed/pretrained
+      - file: book/executed/english
       - file: book/executed/leaderboard
       - file: book/executed/languages
   - caption: Try it yourself

@@ -9,7 +9,7 @@ from docutils import nodes
 from npm_packages import RUNTIME, TOKENIZERS, served_from
 from sphinx.util.docutils import SphinxDirective
 
-from wordorder.systems.named import named_models, path_of
+from wordorder.systems.named import path_of
 from wordorder.systems.saved.folder import read_manifest
 from wordorder.text.cache import cached_folder
 from wordorder.text.files import file_digest
@@ -46,18 +46,14 @@ def markup(static: str) -> str:
     return (HERE / "playground.html").read_text("utf-8").replace("{static}", static)
 
 
-def _has_model(config: Any) -> bool:
-    return config.playground_model in named_models() or Path(config.playground_model).is_dir()
-
-
 class Playground(SphinxDirective):
     def run(self) -> list[Any]:
         html = markup("../" * self.env.docname.count("/") + "_static")
-        return [nodes.raw("", html, format="html")] * _has_model(self.config)
+        return [nodes.raw("", html, format="html")]
 
 
 def add_files(app: Any, error: Exception | None) -> None:
-    if not error and app.builder.format == "html" and _has_model(app.config):
+    if not error and app.builder.format == "html":
         write_files(app.config.playground_model, Path(app.outdir, "_static", "playground"))
 
 

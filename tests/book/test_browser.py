@@ -45,7 +45,10 @@ def tab():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        tab = playwright.chromium.launch(executable_path=CHROMIUM).new_page(viewport=DESKTOP)
+        # The playground's scripts are modules, which otherwise load only from a server.
+        flags = ["--allow-file-access-from-files"]
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+        tab = browser.new_page(viewport=DESKTOP)
         tab.route(re.compile("^http"), lambda route: route.abort())
         yield tab
 
@@ -148,6 +151,9 @@ def test_the_book_is_whole_and_its_buttons_work(tab, book):
     assert len(pages) == (ROOT / "_toc.yml").read_text().count("book/")
     faults = faults_of(tab, pages)
     assert not faults, "\n".join(map(str, faults))
+
+    tab.goto((book / "index.html").as_uri())
+    assert tab.locator("#playground-text").is_enabled()
 
     tab.goto((book / "executed/algorithm.html").as_uri())
     assert tab.eval_on_selector_all(".dropdown-launch-buttons a", "x => x.map(e => e.href)") == [

@@ -14,7 +14,6 @@ from conftest import ROOT, USER_CACHE
 
 import wordorder
 from wordorder.corpora.general.everyday import everyday
-from wordorder.systems.named import named_models
 from wordorder.text.everyday import Notation
 
 sys.path.append(str(ROOT / "book"))
@@ -43,20 +42,14 @@ ORDER = """async lines => {
 
 
 @pytest.fixture(scope="module")
-def folder(request):
-    """The shipped model where there is one, as that is what readers get."""
-    return "english" if "english" in named_models() else request.getfixturevalue("bert_folder")
-
-
-@pytest.fixture(scope="module")
-def site(folder, tmp_path_factory):
+def site(tmp_path_factory):
     import playground
 
     root = tmp_path_factory.mktemp("site")
     shutil.copytree(ROOT / "book/_static/playground", root / "playground")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("npm_packages.cache_folder", lambda: USER_CACHE)
-        playground.write_files(str(folder), root / "playground")
+        playground.write_files("english", root / "playground")
     (root / "index.html").write_text(f'<meta charset="utf-8">{playground.markup(".")}')
     handler = type("Quiet", (SimpleHTTPRequestHandler,), {"log_message": lambda *_: None})
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=root)) as server:
@@ -88,9 +81,9 @@ def submit(tab, text, expected):
     tab.get_by_role("status").filter(has_text=expected).wait_for()
 
 
-def test_the_page_gives_pythons_orders(tab, folder):
+def test_the_page_gives_pythons_orders(tab):
     lines = [*AWKWARD, *map(PROSE.sentence, everyday("valid")[:100])]
-    model = wordorder.load_model(folder)
+    model = wordorder.load_model("english")
     ours = wordorder.order_many(lines, model, 8, tokenize=True)
     given = wordorder.score_many(lines, model, tokenize=True)
     for line, python, score, page in zip(

@@ -20,6 +20,7 @@ ONLY_PARSED = "dask", "torchrun", "--scheduler"
 SHORTER = {
     "embed pointer text.txt.gz": "embed pointer text.txt.gz --dimension 4 --size 4 --epochs 1",
     "run table1 figure1 --profile open": "run figure1",
+    "--min-probability 0.1": "--min-probability 0.1 --beam 1",
     "-p beam 4": "-p beam 1",
 }
 
@@ -36,7 +37,7 @@ PAGES = [ROOT / "README.md", *ROOT.glob("book/*.md"), *ROOT.glob("notebooks/*.ip
 
 
 @pytest.fixture
-def stand_ins(clone, bert_folder, tiny_encoder, monkeypatch):
+def stand_ins(clone, tiny_encoder, monkeypatch):
     """Writes the files that a reader would bring, and returns what replaces each download."""
     text = "\n".join(toy_sentences(200))
     for name in ("sentences.txt", "shuffled.txt", "text.txt", "text.txt.gz"):
@@ -46,7 +47,6 @@ def stand_ins(clone, bert_folder, tiny_encoder, monkeypatch):
     few = [[("the", "DT"), ("dog", "NN")]] * 9
     monkeypatch.setattr(word_vectors, "tagging_folds", lambda _: [Fold(few, few, few)])
     return SHORTER | {
-        "-m MODEL": f"-m {bert_folder}",
         "hf:openai-community/gpt2": f"hf:{save('gpt2', clone / 'gpt2')}",
         "train bert": f"train bert --base {tiny_encoder}",
     }

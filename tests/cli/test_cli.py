@@ -126,7 +126,6 @@ def test_unknown_words_get_one_hint_and_only_from_the_default_model(
     cli, toy, toy_folder, monkeypatch, caplog
 ):
     monkeypatch.setattr("wordorder.systems.loader._default_model", lambda _: toy)
-    monkeypatch.setattr("wordorder.systems.named.named_models", lambda: {"english": None})
     cli("order", stdin="the dog slept\n")
     cli("order", "-m", toy_folder, stdin="the dog yawned\n")
     assert "english" not in caplog.text

@@ -138,7 +138,8 @@ def test_adapters_refuse_a_base_that_has_changed_or_gone(cli, adapted, tmp_path)
     other.save_pretrained(tmp_path / "base")
     assert_refused(cli("order", "-m", adapted, stdin="a dog"), "other weights")
     shutil.rmtree(tmp_path / "base")
-    assert_refused(cli("order", "-m", adapted, stdin="a dog"), "needs its base model")
+    outcome = cli("order", "-m", adapted, stdin="a dog")
+    assert_refused(outcome, "needs its base model", "-m english")
 
 
 def test_adapters_name_the_commit_of_a_base_from_the_hub(base, tmp_path, monkeypatch):

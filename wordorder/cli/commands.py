@@ -34,10 +34,6 @@ def order(arguments: Namespace) -> None:
 
 
 def _hint_at_english(bags: Iterable[list[Item]]) -> None:
-    from wordorder.systems.named import named_models
-
-    if "english" not in named_models():
-        return
     default: Any = wordorder.load_model()
     unknown = filter(default.model.vocabulary.is_unknown, chain.from_iterable(map(words_of, bags)))
     if word := next(unknown, None):

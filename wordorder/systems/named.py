@@ -35,7 +35,7 @@ class Named:
     size: str
     seconds: float  # that training took
     row: str  # of the book
-    bleu: float | None  # on the test split; word vectors have none
+    bleu: float | None  # on the test split, for Words if it does both; word vectors have none
 
 
 def named_models() -> dict[str, Named]:
@@ -55,7 +55,7 @@ def listing(models: Mapping[str, Named], form: str = "simple") -> str:
     from tabulate import tabulate
 
     def row(name: str, named: Named) -> list[str]:
-        task = {"words": "words", "bnps": "marked phrases"}[named.task]
+        task = {"words": "words", "bnps": "marked phrases", "both": "either"}[named.task]
         needs = ["PyTorch"] * KINDS[named.kind].is_network
         needs += [f"building once, in {duration(named.seconds)}"] * (not named.is_shipped)
         return [name, task, named.row, f"{named.bleu:.1f}", named.size, ", ".join(needs)]
@@ -63,8 +63,10 @@ def listing(models: Mapping[str, Named], form: str = "simple") -> str:
     rows = [row(name, named) for name, named in models.items() if named.kind in KINDS]
     vectors = [f"{name} ({named.row})" for name, named in models.items() if named.kind not in KINDS]
     more = f"\n\nWord vectors, for `evaluate` and `load_vectors`: {', '.join(vectors)}."
+    both = '\n\nThe BLEU of a model that orders "either" is for words.'
+    more = both * any(named.task == "both" for named in models.values()) + more * bool(vectors)
     headings = ["Name", "Orders", "Row of the book", "Test BLEU", "Size", "Needs"]
-    return tabulate(rows, headings, form, disable_numparse=True) + more * bool(vectors)
+    return tabulate(rows, headings, form, disable_numparse=True) + more
 
 
 def path_of(model: FilePath) -> Path:

@@ -3,6 +3,7 @@
 import math
 
 from wordorder.experiments.beyond.better_search import SMALL_LSTM
+from wordorder.experiments.beyond.english import ENGLISH, TEST, exact_cell
 from wordorder.experiments.beyond.pretrained import COMBINED, PRETRAINED, SEQ2SEQ
 from wordorder.experiments.report.captions import stand_ins
 from wordorder.experiments.report.display import Listing, Rows, Table
@@ -45,6 +46,7 @@ LEADERBOARD = {
     System(LSTM(extra=True), 512): "Treebank; extra text",
     PRETRAINED[0]: "Web pages",
     PRETRAINED[1]: "Web pages, code",
+    ENGLISH: "Books, web pages; then treebank and general English",
     SEQ2SEQ: "Books, news, web pages; then treebank",
     COMBINED: "Both models' data",
 }
@@ -73,7 +75,7 @@ def seconds_a_sentence(experiment: Experiment, system: System, task: str) -> flo
 
 def leaderboard(experiment: Experiment, task: str) -> Table:
     """Every system's test BLEU and time, the best first."""
-    sample = experiment.sample
+    sample, everyday = experiment.sample, [TEST] * (task == "words")
 
     def cells(system: System) -> list[Score]:
         ran = sample.runs(system)
@@ -82,6 +84,7 @@ def leaderboard(experiment: Experiment, task: str) -> Table:
         return [
             *(bleu_cell(each, "leaderboard", system, task, "test") for each in splits),
             sample.score("leaderboard", system.name, task, "test", "seconds_a_sentence", seconds),
+            *(exact_cell(sample, system, split) for split in everyday),
         ]
 
     def rows() -> Rows:
@@ -89,11 +92,12 @@ def leaderboard(experiment: Experiment, task: str) -> Table:
         return {(s.name, LEADERBOARD[s]): cells(s) for s in systems if s.is_for(task)}
 
     scores = ["BLEU"] if sample is experiment else ["BLEU, sample", "BLEU, whole split"]
+    last = f"The last column counts exact matches among {sample.describe(TEST)}. "
     return recorded(
         experiment,
         f"{TASK_NAMES[task]}, ranked on {sample.describe('test')}, with 95% bootstrap intervals. "
-        f"{TIMING} {stand_ins(experiment, LEADERBOARD)}",
-        ["System", "Learned from", *scores, "Seconds"],
+        f"{TIMING} {last * bool(everyday)}{stand_ins(experiment, LEADERBOARD)}",
+        ["System", "Learned from", *scores, "Seconds", *["Everyday, %"] * bool(everyday)],
         rows,
     )
 

@@ -14,7 +14,7 @@ from wordorder.systems.ordering import Ordering
 from wordorder.text.escaping import as_plain_html
 
 DEFAULT = "n-gram"
-CHOICES = (DEFAULT, GPT2.address, SMOLLM2.address)
+CHOICES = (DEFAULT, "english", GPT2.address, SMOLLM2.address)
 SHOWN, SEPARATOR = 5, " / "
 
 
@@ -44,7 +44,7 @@ def sentence_box(text: str, model: str = DEFAULT, beam: int = 16) -> Any:
     button, result = widgets.Button(description="Order"), widgets.HTML()
 
     def answer(_: object) -> None:
-        result.value = "Working. A pretrained model is first downloaded, which takes a while."
+        result.value = "Working. A model from the Hub is first downloaded, which takes a while."
         try:
             with warnings.catch_warnings(record=True, action="always") as caught:
                 html = order_own(words.value, models.value, beams.value)._repr_html_()

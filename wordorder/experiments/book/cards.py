@@ -6,12 +6,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from wordorder.experiments.book import vector_cards
+from wordorder.corpora.corpus import TASKS
+from wordorder.experiments.beyond.english import ENGLISH
+from wordorder.experiments.book import english_card, vector_cards
 from wordorder.experiments.nishida.study import VectorStudy
 from wordorder.experiments.report.wording import describe_settings
 from wordorder.experiments.runs.data import TASK_NAMES
 from wordorder.experiments.runs.experiment import Experiment
-from wordorder.experiments.runs.models import LSTM, Model, NGram, ZGen
+from wordorder.experiments.runs.models import LSTM, English, Model, NGram, ZGen
 from wordorder.experiments.runs.systems import System
 from wordorder.experiments.schmaltz.syntax import best_pass
 from wordorder.syntax.settings import STRONGEST, SyntaxSettings
@@ -24,6 +26,7 @@ from wordorder.text.progress import duration
 
 #: Each name's row of the book, and its task.
 NAMES = {
+    "english": (ENGLISH, "words"),
     "lstm": (System(LSTM()), "words"),
     "lstm-bnps": (System(LSTM()), "bnps"),
     "lstm-gw": (System(LSTM(extra=True)), "words"),
@@ -48,10 +51,11 @@ def _entry(experiment: Experiment, system: System, task: str) -> Named:
     model, training = system.model, experiment.training(system.model, task)
     recipe = model.recipe(experiment, task)
     settings: dict[str, Any] = {}  # a shipped model has its own, in its manifest
-    if isinstance(model, LSTM):
+    if is_shipped := isinstance(model, LSTM | English):
         folder = _folder_of(experiment, model, task)
         size = (folder / training.weights[recipe.key]).stat().st_size
-        kind, extra, amount = "lstm", model.extra, f"{size / 1e6:.1f} MB"
+        kind, extra = ("lstm", model.extra) if isinstance(model, LSTM) else ("bert", False)
+        amount = f"{size / 1e6:.1f} MB"
     elif isinstance(model, ZGen):
         kind, extra, amount = "syntax", model.extra, f"{training.value['weights']:,} weights"
         settings = parameters_of(model.settings(experiment))
@@ -61,10 +65,10 @@ def _entry(experiment: Experiment, system: System, task: str) -> Named:
         settings = {"order": recipe.parameters["order"]}
     return Named(
         kind=kind,
-        task=task,
+        task="both" if model.serves_both_tasks else task,
         settings=settings,
         extra_text=extra,
-        is_shipped=isinstance(model, LSTM),
+        is_shipped=is_shipped,
         key=recipe.key,
         file=training.weights[recipe.key],
         size=amount,
@@ -83,8 +87,11 @@ def write_models(experiment: Experiment, models: dict[str, Named], folder: Path)
     for name, entry in models.items():
         if entry.is_shipped:
             if name in NAMES:
-                source = _folder_of(experiment, NAMES[name][0].model, entry.task)
-                card = _card(experiment, name, entry)
+                system, task = NAMES[name]
+                source = _folder_of(experiment, system.model, task)
+                card = (_card if entry.kind == "lstm" else english_card.card)(
+                    experiment, name, entry
+                )
             else:
                 source, card = (
                     vector_cards.folder_of(study, name),
@@ -126,7 +133,8 @@ def data_command(*models: Named) -> str:
 
 
 def _overview(models: dict[str, Named]) -> str:
-    commands = "\n".join(training_command(*each) for each in models.items() if each[0] in NAMES)
+    from_scratch = {n: m for n, m in models.items() if n in NAMES and m.task in TASKS}
+    commands = "\n".join(training_command(*each) for each in from_scratch.items())
     return f"""# The book's models
 
 `-m NAME` takes any of these. Those with a folder here are shipped, and have a card there. The rest
@@ -135,7 +143,7 @@ All learn from newspaper text that is licensed for non-commercial use only.
 
 {named.listing(models, "github")}
 
-These commands train them again:
+The cards of `english` and of the vectors say how to train those again. For the rest:
 
 ```sh
 {data_command(*models.values())}

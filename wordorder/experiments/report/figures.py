@@ -31,6 +31,7 @@ LOOKS = {
     "GPT2": ("#332288", "P"),
     "SmolLM2": ("#44AA99", "X"),
     "BART": ("#882255", "*"),
+    "English": ("#EE3377", "<"),
 }
 #: These are never drawn beside the orderers, and so can share their colours.
 VECTOR_LOOKS = {

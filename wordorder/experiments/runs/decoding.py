@@ -35,7 +35,7 @@ MATCHING = "matching"
 class Decoder:
     material: Material
     trainer: Trainer
-    _opened: dict[tuple[str, str], Ready[Orderer]] = field(default_factory=dict)
+    opened: dict[tuple[str, str], Ready[Orderer]] = field(default_factory=dict)
 
     def job(self, model: Model, task: str) -> Job:
         job = Job(
@@ -70,14 +70,14 @@ class Decoder:
 
     def open(self, model: Model, task: str, device: str | None = None) -> Ready[Orderer]:
         device = device or self.material.device
-        if (key := (model.recipe(self.material, task).key, device)) not in self._opened:
+        if (key := (model.recipe(self.material, task).key, device)) not in self.opened:
             choice, weights = self.choice(model, task, device)
             orderer = choice.load()
             list(order_bags(orderer, [[]], Options()))  # warm up, so that no step is charged
             if isinstance(orderer, BeamOrderer):
                 orderer.warm_up()
-            self._opened[key] = Ready(orderer, weights, device if model.neural else None)
-        return self._opened[key]
+            self.opened[key] = Ready(orderer, weights, device if model.neural else None)
+        return self.opened[key]
 
     def step(
         self, model: Model, task: str, step: str, parameters: dict[str, Any], version: int = 1

@@ -105,7 +105,10 @@ class Experiment(Material):
     def variant(self, corpus: Corpus, table_suffix: str = "", **changes: Any) -> "Experiment":
         """The same experiment on this corpus, with `changes` to its profile."""
         profile = replace(self.profile, **changes)
-        return _Variant(profile, self.data, self.device, self.trainer, corpus, table_suffix)
+        made = _Variant(profile, self.data, self.device, self.trainer, corpus, table_suffix)
+        if table_suffix == SAMPLE:  # it has the same models, and one copy in memory is enough
+            made.decoder.opened = self.decoder.opened
+        return made
 
     @cached_property
     def sample(self) -> "Experiment":

@@ -67,7 +67,8 @@ def _adapted(file: Path) -> tuple[Any, Pieces]:
     try:
         network, pieces = hub.bart(notes["base"], dropout=0)
     except ModelError as error:
-        raise ModelError(f"it needs its base model, {error}", file.parent) from None
+        cause = f"it needs its base model, {error}; `-m english` needs no download"
+        raise ModelError(cause, file.parent) from None
     if adapters.fingerprint(network) != notes["fingerprint"]:
         raise ModelError(f"its base model, {notes['base']}, now has other weights", file.parent)
     adapters.merge(network, expanded(learned))
