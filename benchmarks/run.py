@@ -19,6 +19,7 @@ PARTS = (
     "large",
     "lstm",
     "pretrained",
+    "english",
     "products",
     "syntax",
     "vectors",
