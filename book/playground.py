@@ -54,11 +54,10 @@ class Playground(SphinxDirective):
 
 def add_files(app: Any, error: Exception | None) -> None:
     if not error and app.builder.format == "html":
-        write_files(app.config.playground_model, Path(app.outdir, "_static", "playground"))
+        write_files("english", Path(app.outdir, "_static", "playground"))
 
 
 def setup(app: Any) -> dict[str, bool]:
-    app.add_config_value("playground_model", "english", "env")
     app.add_directive("playground", Playground)
     app.connect("build-finished", add_files)
     return {"parallel_read_safe": True}

@@ -89,9 +89,8 @@ def write_models(experiment: Experiment, models: dict[str, Named], folder: Path)
             if name in NAMES:
                 system, task = NAMES[name]
                 source = _folder_of(experiment, system.model, task)
-                card = (_card if entry.kind == "lstm" else english_card.card)(
-                    experiment, name, entry
-                )
+                write_card = _card if entry.kind == "lstm" else english_card.card
+                card = write_card(experiment, name, entry)
             else:
                 source, card = (
                     vector_cards.folder_of(study, name),
