@@ -1,6 +1,7 @@
 """The pointer network on a pretrained encoder: on everyday sentences, and its probabilities."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -20,8 +21,17 @@ from wordorder.metrics.intervals import Estimate, Statistics, difference, estima
 from wordorder.text.everyday import Notation
 
 ENGLISH = System(English(), 8, paper=False)
-TREEBANK_ONLY = System(English(general_text=False), 8, paper=False)
-#: The systems that are tried on everyday sentences.
+TREEBANK_ONLY = replace(ENGLISH, model=English(general_text=False))
+UNTAUGHT = replace(ENGLISH, model=English(general_text=False, pretrained=False))
+SEEING_USED = replace(ENGLISH, model=English(general_text=False, sees_used=True))
+WIDE = replace(ENGLISH, beam=64)
+#: Each change, with the system that has it and the system that lacks it.
+CHANGES = {
+    "Pretraining": (TREEBANK_ONLY, UNTAUGHT),
+    "Hiding the used items": (TREEBANK_ONLY, SEEING_USED),
+    "More text": (ENGLISH, TREEBANK_ONLY),
+    f"Beam {WIDE.beam} in place of {ENGLISH.beam}": (WIDE, ENGLISH),
+}
 EVERYDAY = [default_search(NGram()), System(LSTM(extra=True)), default_search(GPT2, 8), ENGLISH]
 VALID, TEST = "everyday-valid", "everyday-test"
 #: The two kinds of validation sentence, and how each is drawn.
@@ -53,8 +63,10 @@ def exact_lead(experiment: Experiment, first: System, second: System, split: str
     return Lead(first.name, second.name, where, gap, "points")
 
 
-def exact_cell(experiment: Experiment, system: System, split: str = TEST) -> Score:
-    value = exact(experiment, system, split) if system in (*EVERYDAY, TREEBANK_ONLY) else None
+def exact_cell(
+    experiment: Experiment, system: System, split: str = TEST, is_run: bool = True
+) -> Score:
+    value = exact(experiment, system, split) if is_run else None
     return experiment.score("everyday", system.name, "words", split, "exact_percent", value)
 
 
@@ -103,17 +115,17 @@ class Guesses(NamedTuple):
 def mistake_table(experiment: Experiment, count: int = 6) -> Listing:
     """The first everyday validation sentences that the model gets wrong."""
     guesses, prose = Guesses.of(experiment, VALID), Notation(tokenize=True).sentence
+    true, wrong = experiment.sentences(VALID, "words"), np.flatnonzero(~guesses.is_right).tolist()
+    found = experiment.outputs(ENGLISH, "words", VALID) if wrong else []
 
     def row(n: int) -> list[str]:
-        true = experiment.sentences(VALID, "words")[n]
-        found = experiment.outputs(ENGLISH, "words", VALID)[n]
-        return [prose(true), f"{prose(found)} ({guesses.probability[n]:.0%})"]
+        return [prose(true[n]), f"{prose(found[n])} ({guesses.probability[n]:.0%})"]
 
     return Listing(
         f"{if_tiny(experiment)}The first mistakes of {ENGLISH.name} among "
         f"{experiment.describe(VALID)}.",
         ["As written", "The model's order, and its probability"],
-        [row(n) for n in np.flatnonzero(~guesses.is_right)[:count].tolist()],
+        list(map(row, wrong[:count])),
     )
 
 

@@ -20,6 +20,7 @@ from wordorder.experiments.report.figures import (
 )
 from wordorder.experiments.report.tables import bleu_cell, recorded
 from wordorder.experiments.runs.experiment import Experiment
+from wordorder.experiments.runs.models import Multilingual
 from wordorder.experiments.runs.scores import Score
 from wordorder.experiments.runs.systems import System
 from wordorder.experiments.schmaltz.data import unknown_percent
@@ -27,6 +28,7 @@ from wordorder.experiments.schmaltz.little_data import TREES_DO_NOT_PAY
 from wordorder.metrics.intervals import Difference
 
 TASK, SPLIT = "words", "test"
+MULTILINGUAL = System(Multilingual(), paper=False)
 
 
 @dataclass
@@ -106,6 +108,18 @@ def language_bleu_table(languages: Languages, systems: Sequence[System]) -> Tabl
             (name,): [bleu_cell(each, "languages", system, TASK, SPLIT) for system in systems]
             for name, each in languages.each.items()
         },
+    )
+
+
+def one_language_table(languages: Languages, name: str, systems: Sequence[System]) -> Table:
+    """Systems down, for one language."""
+    each = languages.each[name]
+    return recorded(
+        languages.experiment,
+        f"BLEU for Words on the same {name} test sentences, with 95% intervals. "
+        + stand_ins(languages.experiment, systems),
+        ["Model", "BLEU"],
+        lambda: {(s.name,): [bleu_cell(each, "multilingual", s, TASK, SPLIT)] for s in systems},
     )
 
 

@@ -2,7 +2,6 @@
 
 import math
 
-from wordorder.experiments.beyond.better_search import SMALL_LSTM
 from wordorder.experiments.beyond.english import ENGLISH, TEST, exact_cell
 from wordorder.experiments.beyond.pretrained import COMBINED, PRETRAINED, SEQ2SEQ
 from wordorder.experiments.report.captions import stand_ins
@@ -39,17 +38,19 @@ LEADERBOARD = {
     System(NGram(), 512): "Treebank",
     default_search(NGram(), 64): "Treebank",
     default_search(NGram(), 512): "Treebank",
-    default_search(SMALL_LSTM): "Treebank",
     System(LSTM(), 64): "Treebank",
     System(LSTM(), 512): "Treebank",
     System(LSTM(extra=True), 64): "Treebank; extra text",
     System(LSTM(extra=True), 512): "Treebank; extra text",
+    default_search(LSTM(extra=True)): "Treebank; extra text",
     PRETRAINED[0]: "Web pages",
     PRETRAINED[1]: "Web pages, code",
     ENGLISH: "Books, web pages; then treebank and general English",
     SEQ2SEQ: "Books, news, web pages; then treebank",
     COMBINED: "Both models' data",
 }
+#: Their weights are not kept, so only training them again could give them an everyday score.
+UNKEPT = SEQ2SEQ, COMBINED
 NOT_SHIPPED = "Its weights are not shipped."
 TIMING = (
     "Seconds are for one sentence on a CPU. They come from several machines, mostly on one core, "
@@ -84,7 +85,7 @@ def leaderboard(experiment: Experiment, task: str) -> Table:
         return [
             *(bleu_cell(each, "leaderboard", system, task, "test") for each in splits),
             sample.score("leaderboard", system.name, task, "test", "seconds_a_sentence", seconds),
-            *(exact_cell(sample, system, split) for split in everyday),
+            *(exact_cell(sample, system, split, system not in UNKEPT) for split in everyday),
         ]
 
     def rows() -> Rows:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from wordorder.corpora.corpus import TASKS
+from wordorder.experiments.report.captions import stand_ins
 from wordorder.experiments.report.display import Table
 from wordorder.experiments.report.tables import bleu_cell, recorded
 from wordorder.experiments.runs.combination import WEIGHTS, reranking
@@ -23,7 +24,8 @@ def fiction_table(experiment: Experiment, systems: Sequence[System]) -> Table:
     sample, splits = experiment.sample, ("test", FICTION)
     return recorded(
         sample,
-        f"BLEU for Words on {' and on '.join(map(sample.describe, splits))}, with 95% intervals.",
+        f"BLEU for Words on {' and on '.join(map(sample.describe, splits))}, with 95% intervals. "
+        + stand_ins(experiment, systems),
         ["Model", "News", "Fiction"],
         lambda: {
             (system.name,): [bleu_cell(sample, "genres", system, "words", s) for s in splits]

@@ -1,16 +1,17 @@
 """The card of the shipped model ``english``."""
 
-from wordorder.experiments.beyond.english import ENGLISH, TEST, exact
+from wordorder.experiments.beyond.english import TEST, exact
 from wordorder.experiments.runs.constants import REVISIONS
 from wordorder.experiments.runs.data import FICTION, TASK_NAMES
 from wordorder.experiments.runs.experiment import Experiment
+from wordorder.experiments.runs.systems import System
 from wordorder.systems.named import Named
 from wordorder.text.progress import duration
 
 
-def card(experiment: Experiment, name: str, entry: Named) -> str:
+def card(experiment: Experiment, system: System, name: str, entry: Named) -> str:
     settings, sample = experiment.profile.english, experiment.sample
-    training = experiment.training(ENGLISH.model, "words")
+    training = experiment.training(system.model, "words")
     last, own, extra = training.value["epochs"][-1], training.value["own"], training.value["extra"]
     sources = ", ".join(f"`{source}`" for source in sorted(experiment.profile.english_text.shares))
     facts = {
@@ -23,22 +24,22 @@ def card(experiment: Experiment, name: str, entry: Named) -> str:
         "Size": f"{entry.size}, with each matrix rounded to 8 bits",
         "Validation loss": f"{last['rounded']:.4f} as shipped; {last['valid']:.4f} before rounding",
         **{
-            f"Test BLEU, {label}": str(experiment.bleu(ENGLISH, task, "test"))
+            f"Test BLEU, {label}": str(experiment.bleu(system, task, "test"))
             for task, label in TASK_NAMES.items()
         },
-        f"BLEU on {sample.describe(FICTION)}": str(sample.bleu(ENGLISH, "words", FICTION)),
-        f"Percent exactly right, of {sample.describe(TEST)}": str(exact(sample, ENGLISH)),
+        f"BLEU on {sample.describe(FICTION)}": str(sample.bleu(system, "words", FICTION)),
+        f"Percent exactly right, of {sample.describe(TEST)}": str(exact(sample, system)),
     }
     listed = "\n".join(f"- **{what}:** {fact}." for what, fact in facts.items())
     return f"""# `{name}`
 
 A pointer network on a small pretrained Transformer, for everyday English. It takes words or
 phrases, with or without capitals and punctuation, and it gives each order a probability.
-`wordorder order -m {name} --beam {ENGLISH.beam}` gives the published outputs of {ENGLISH.name}.
+`wordorder order -m {name} --beam {system.beam}` gives the published outputs of {system.name}.
 
 {listed}
 
-The scores are those of {ENGLISH.name}. Test BLEU is on open-wsj, not on the Penn Treebank.
+The scores are those of {system.name}. Test BLEU is on open-wsj, not on the Penn Treebank.
 
 ## Training it again
 

@@ -7,13 +7,14 @@ from itertools import product
 from pathlib import Path
 
 from wordorder.corpora.corpus import TASKS
+from wordorder.experiments.beyond.better_search import SMALL_LSTM
 from wordorder.experiments.beyond.leaderboard import LEADERBOARD
 from wordorder.experiments.report.seeds import seeds_of
 from wordorder.experiments.runs import ledger
 from wordorder.experiments.runs.experiment import Experiment
 from wordorder.experiments.runs.models import LSTM, AverageOfSmall, NGram, Pointer, ZGen
 from wordorder.experiments.runs.scores import SAMPLE
-from wordorder.experiments.runs.systems import System
+from wordorder.experiments.runs.systems import System, default_search
 from wordorder.experiments.schmaltz.table1 import TABLE_1
 from wordorder.experiments.schmaltz.table2 import BEAMS, TABLE_2
 from wordorder.text.bags import line_of
@@ -29,7 +30,8 @@ def systems(experiment: Experiment) -> list[System]:
         for future, single in product(("none", "unigram"), (False, True))
     )
     seeds = seeds_of(experiment, System(LSTM()))
-    others = [*seeds, *map(System, models), System(Pointer(), 1), *decoders]
+    others = [*seeds, *map(System, models), default_search(SMALL_LSTM)]
+    others += [System(Pointer(), 1), *decoders]
     return list(dict.fromkeys([*TABLE_1, *by_beam, *LEADERBOARD, *others]))
 
 

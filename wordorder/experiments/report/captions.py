@@ -6,6 +6,7 @@ from wordorder.experiments.report.notes import NOTES
 from wordorder.experiments.runs.constants import REVISIONS
 from wordorder.experiments.runs.experiment import Experiment
 from wordorder.experiments.runs.models import GPT2, SMOLLM2
+from wordorder.experiments.runs.profiles import Profile
 from wordorder.experiments.runs.systems import System
 from wordorder.lm.bert_pointer.settings import BertPointerSettings
 from wordorder.lm.transformer.seq2seq_settings import Seq2SeqSettings
@@ -14,6 +15,7 @@ PTB = "The paper's figures are on other sentences, from the Penn Treebank."
 TINY = "These models are tiny and barely trained: no test of the papers."
 HUB_NAMES = {m.label: m.repository for m in (GPT2, SMOLLM2)}
 HUB_NAMES |= {"BART": Seq2SeqSettings.base, "English": BertPointerSettings.base}
+HUB_NAMES |= {"Multilingual": Profile.multilingual.base}
 
 
 def bleu_caption(experiment: Experiment, split: str, systems: Sequence[System], paper: bool) -> str:

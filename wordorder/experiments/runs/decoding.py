@@ -110,7 +110,7 @@ class Decoder:
 
         def run() -> Result:
             bags = self.material.sentences(split, task, "shuffled")
-            self._announce(system, recipe.after[0], len(bags))
+            self._announce(system, recipe.after[0], bags)
             choice, _ = self.choice(model, task, self.material.device)
             options, size = Options(**system.search), max(1, model.part // system.beam)
             return in_parts(self.open(model, task), choice, bags, options, recipe.key, size)
@@ -119,15 +119,15 @@ class Decoder:
         ledger.note(Ordered(self, system, task, split, result))
         return result
 
-    def _announce(self, system: System, model: str, sentences: int) -> None:
-        """The time is reckoned from the model's published runs."""
+    def _announce(self, system: System, model: str, bags: Sequence[Bag]) -> None:
+        """The time is reckoned from the model's published runs, by the item."""
         rates = [
-            result.seconds / parameters["beam"] / len(result.value["orders"])
+            result.seconds / parameters["beam"] / sum(map(len, result.value["orders"]))
             for parameters, result in self.trainer.store.published(model, "order-")
             if result.ran_on_cpu
         ]
-        if rates and (seconds := median(rates) * system.beam * sentences) > LONG:
-            announce(f"Ordering {sentences:,} sentences with {system.name}", seconds)
+        if rates and (seconds := median(rates) * system.beam * sum(map(len, bags))) > LONG:
+            announce(f"Ordering {len(bags):,} sentences with {system.name}", seconds)
 
 
 class Ordered(NamedTuple):

@@ -67,6 +67,7 @@ class Profile:
     extra_types: int  # the size of the vocabulary with extra text
     vectors: VectorProfile
     pointer: PointerSettings = ORDERER  # the pointer network that orders the corpus
+    rounded_pointer: bool = False  # whether that is rounded to 8 bits, to be shipped
     seq2seq: Seq2SeqSettings = field(default_factory=Seq2SeqSettings)
     adapter: Seq2SeqSettings = _ADAPTER
     adapter_text: Mixture = BART_TEXT
@@ -214,6 +215,7 @@ _BOOK = Profile(
     _OPEN,
     extra_types=TYPES,
     vectors=_OPEN_VECTORS,
+    rounded_pointer=True,
     lstm_seeds=3,
     most_passes=30,
     timed_runs=3,

@@ -16,11 +16,17 @@ from wordorder.systems.saved.networks import load_network, train_network
 
 
 def train(
-    text: BlockText, folder: Path, settings: PointerSettings, device: torch.device
+    text: BlockText,
+    folder: Path,
+    settings: PointerSettings,
+    device: torch.device,
+    rounded: bool = False,
 ) -> list[dict[str, float]]:
     """Save the model, and return each epoch's losses."""
     build = partial(objective_for, text, settings, threads=1)  # so that any SGNS start repeats
-    return train_network(build, "pointer", settings, text.counts, text.digest, folder, device)
+    return train_network(
+        build, "pointer", settings, text.counts, text.digest, folder, device, in_8_bits=rounded
+    )
 
 
 def load(file: Path, manifest: Manifest, device: torch.device) -> NeuralOrderer:

@@ -116,6 +116,7 @@ class Pointer(Model):
 
     def recipe(self, experiment: Material, task: str) -> Recipe:
         parameters = {"task": task, **parameters_of(experiment.profile.pointer)}
+        parameters |= if_changed(rounded=(experiment.profile.rounded_pointer, False))
         return self._recipe(f"pointer-{task}", parameters, experiment.corpus.digest)
 
     def train(self, experiment: Material, task: str, folder: Path) -> Any:
@@ -124,8 +125,9 @@ class Pointer(Model):
 
         text = experiment.corpus.training_text(task)
         valid = text.alike(map(tokens_of, experiment.corpus.sentences("valid", task)))
-        blocks = BlockText.of(text, valid)
-        return {"epochs": pointer.train(blocks, folder, experiment.profile.pointer, device)}
+        blocks, profile = BlockText.of(text, valid), experiment.profile
+        epochs = pointer.train(blocks, folder, profile.pointer, device, profile.rounded_pointer)
+        return {"epochs": epochs}
 
 
 @dataclass(frozen=True)
