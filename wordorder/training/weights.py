@@ -47,8 +47,10 @@ def expanded(stored: Mapping[str, torch.Tensor]) -> dict[str, torch.Tensor]:
 
 
 def restore(network: torch.nn.Module, weights: Mapping[str, torch.Tensor]) -> None:
-    """Give the network copies of what `distinct_tensors` took, sharing what it shared."""
-    state = {name: tensor.clone() for name, tensor in weights.items()}
+    """Give the network copies of what `distinct_tensors` took, rounded or not, sharing what it
+    shared."""
+    # Expanding a rounded matrix copies it already.
+    state = {n: W.clone() if W is weights[n] else W for n, W in expanded(weights).items()}
     first_names = {id(tensor): name for name, tensor in network.named_parameters()}
     for name, tensor in network.named_parameters(remove_duplicate=False):
         state[name] = state[first_names[id(tensor)]]

@@ -27,7 +27,6 @@ from wordorder.training.objective import Objective
 from wordorder.training.team import Team
 from wordorder.training.weights import (
     distinct_tensors,
-    expanded,
     load_tensors,
     restore,
     rounded,
@@ -61,7 +60,7 @@ def train_network(
         weights = {name: whole[name] for name, p in network.named_parameters() if p.requires_grad}
     if in_8_bits:
         weights = rounded(weights)
-        restore(network, whole | expanded(weights))
+        restore(network, whole | weights)
         with torch.no_grad():
             history[-1]["rounded"] = objective.validation_loss()
 
@@ -94,7 +93,7 @@ def load_network(
     try:
         with torch.device("meta"):  # shapes only: no time or randomness spent on weights
             network = build()
-        restore(network, expanded(weights))
+        restore(network, weights)
     except (KeyError, TypeError, ValueError, RuntimeError):
         raise ModelError("the weights do not fit the settings in model.json", file) from None
     return network.to(device)
