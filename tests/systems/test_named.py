@@ -115,7 +115,8 @@ def test_a_cards_command_and_a_first_use_train_as_the_book_did(files, name, monk
         ((trees, settings, extra, _),) = by_the_book
         kept = best_pass(Experiment("open"), system.model, task)
         by_the_book = ([trees, replace(settings, passes=kept), extra, []],)
-    if model.kind == "pointer":  # only the book rounds it
+    if model.kind == "pointer":  # its card gives these two differences
+        monkeypatch.setattr("wordorder.systems.training.LONGEST_BAG", 1_000)
         by_the_book = (by_the_book[0][:-1],)
     assert asked(main, shlex.split(training_command(name, model))[1:]) == by_the_book
     if not model.is_shipped:

@@ -9,7 +9,12 @@ from wordorder.experiments.runs.models import LSTM
 from wordorder.experiments.runs.systems import System
 from wordorder.syntax.settings import STRONGEST, SyntaxSettings
 from wordorder.systems.named import Named
+from wordorder.systems.training import LONGEST_BAG
 from wordorder.text.progress import duration
+
+POINTER_DIFFERENCES = f"""
+Unlike the book, this command cuts up the few sentences of more than {LONGEST_BAG} tokens, and does
+not round the weights."""
 
 
 def training_command(name: str, entry: Named) -> str:
@@ -85,7 +90,7 @@ def _card(
     }
     listed = "\n".join(f"- **{label}:** {fact}." for label, fact in facts.items())
     flags = " --paper" * model.has_future_cost
-    unrounded = "\nThis command saves them whole, and not in 8 bits." * (entry.kind == "pointer")
+    differences = POINTER_DIFFERENCES * (entry.kind == "pointer")
     return f"""# `{name}`
 
 {what} behind the book's {model.name()} rows for the task {TASK_NAMES[task]}.
@@ -103,7 +108,7 @@ BLEU is on open-wsj, not on the Penn Treebank, with its 95% interval.
 ```
 
 Another processor rounds its sums differently, so the weights will be as good but not the same.\
-{unrounded}
+{differences}
 
 ## Limits and licence
 
