@@ -76,17 +76,19 @@ def seconds_a_sentence(experiment: Experiment, system: System, task: str) -> flo
 
 def leaderboard(experiment: Experiment, task: str) -> Table:
     """Every system's test BLEU and time, the best first."""
-    sample, everyday = experiment.sample, [TEST] * (task == "words")
+    sample, has_everyday = experiment.sample, task == "words"
 
     def cells(system: System) -> list[Score]:
         ran = sample.runs(system)
         seconds = seconds_a_sentence(experiment, system, task) if ran else None
         splits = dict.fromkeys((sample, experiment))
-        return [
+        row = [
             *(bleu_cell(each, "leaderboard", system, task, "test") for each in splits),
             sample.score("leaderboard", system.name, task, "test", "seconds_a_sentence", seconds),
-            *(exact_cell(sample, system, split, system not in UNKEPT) for split in everyday),
         ]
+        if has_everyday:
+            row.append(exact_cell(sample, system, is_run=system not in UNKEPT))
+        return row
 
     def rows() -> Rows:
         systems = dict.fromkeys([*ranking(experiment, task), *LEADERBOARD])
@@ -97,8 +99,8 @@ def leaderboard(experiment: Experiment, task: str) -> Table:
     return recorded(
         experiment,
         f"{TASK_NAMES[task]}, ranked on {sample.describe('test')}, with 95% bootstrap intervals. "
-        f"{TIMING} {last * bool(everyday)}{stand_ins(experiment, LEADERBOARD)}",
-        ["System", "Learned from", *scores, "Seconds", *["Everyday, %"] * bool(everyday)],
+        f"{TIMING} {last * has_everyday}{stand_ins(experiment, LEADERBOARD)}",
+        ["System", "Learned from", *scores, "Seconds", *["Everyday, %"] * has_everyday],
         rows,
     )
 
