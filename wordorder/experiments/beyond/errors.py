@@ -76,8 +76,7 @@ def error_table(experiment: Experiment, systems: Sequence[System]) -> Table:
             *(f"{name}: {o.lower()}" for name in TASK_NAMES.values() for o in OUTCOMES.values()),
         ],
         lambda: {
-            (system.model.name(system.beam),): [c for task in TASKS for c in cells(system, task)]
-            for system in systems
+            (system.name,): [c for task in TASKS for c in cells(system, task)] for system in systems
         },
     )
 

@@ -106,7 +106,12 @@ def claims(study: VectorStudy) -> list[Claim]:
             with_control,
             is_headline=True,
         ),
-        Claim("N6", "It wins half of the types of question", "analogy", _types_won(study)),
+        Claim(
+            "N6",
+            "It wins about half of the syntactic types of question, and of the semantic ones",
+            "analogy",
+            _types_won(study),
+        ),
     ]
 
 

@@ -40,8 +40,8 @@ def extra_text_table(experiment: Experiment) -> Table:
         f"{experiment.corpus.name} that it leaves unknown. {experiment.extra_text.description}",
         ["Text", "Sentences", "Tokens", "Types", "Unknown in validation, %", "In test, %"],
         lambda: {
-            ("Treebank",): row("LSTM", report.get("without", {})),
-            ("Treebank+GW",): row("LSTM+GW", report.get("with", {})),
+            ("Training split",): row("LSTM", report.get("without", {})),
+            ("Training split+GW",): row("LSTM+GW", report.get("with", {})),
         },
     )
 

@@ -106,7 +106,7 @@ def claims(experiment: Experiment) -> list[Claim]:
 
     pairs = (NEURAL, RIVAL), (NEURAL, NGRAM), (NGRAM, RIVAL)
     wider = [_wider_with_phrases(experiment, *pair) for pair in pairs]
-    all_gaps = "with the n-gram model's lead over ZGen, which goes against it in the paper too"
+    all_gaps = "counting the n-gram model's lead over ZGen, which the paper has larger on Words"
     lstms_gaps = {"for the LSTM's leads alone": wider[:2]}
     neural = test(NEURAL, NGRAM)
     return [
