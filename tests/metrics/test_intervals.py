@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 from scipy import stats
 
 from wordorder.metrics import intervals
@@ -27,6 +29,19 @@ def test_seeds_alone_give_students_and_welchs_intervals():
     for ours, theirs in pairs:
         assert (ours.low, ours.high) == pytest.approx(theirs.confidence_interval())
     assert pairs[1][0].p_value == pytest.approx(pairs[1][1].pvalue)
+
+
+@given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 5)), min_size=1, max_size=12))
+@example([(5, 0), (3, 3)])
+def test_the_p_value_is_small_just_when_the_interval_is_clear_of_zero(rights):
+    first, second = (np.array([[n, 5] for n in each]) for each in zip(*rights, strict=True))
+    gap = difference(percentage, first, second)
+    assert gap.p_value >= 0.05 if gap.low <= 0 <= gap.high else gap.p_value < 0.053
+
+
+def test_one_better_sentence_of_two_is_missed_by_a_quarter_of_the_resamples():
+    gap = difference(percentage, np.array([[5, 5], [3, 5]]), np.array([[0, 5], [3, 5]]))
+    assert gap.p_value == pytest.approx(2 * 0.25, abs=0.06)
 
 
 def test_two_single_trainings_share_the_freedom_of_a_borrowed_spread():

@@ -124,8 +124,9 @@ def contrast(
     if any(variance for variance, _ in luck):
         return _with_training(value, float(gaps.var()), luck)
     low, high = np.percentile(gaps, [2.5, 97.5]).tolist()
-    as_extreme = int(np.sum(np.abs(gaps - gaps.mean()) >= abs(value)))
-    return Difference(value, low, high, (as_extreme + 1) / (RESAMPLES + 1))
+    # Read from the same tails as the interval, so that the two agree.
+    in_smaller_tail = int(min(np.sum(gaps <= 0), np.sum(gaps >= 0)))
+    return Difference(value, low, high, min(1.0, (2 * in_smaller_tail + 1) / (RESAMPLES + 1)))
 
 
 def _with_training(
