@@ -39,6 +39,7 @@ parts:
       - file: book/executed/errors
       - file: book/executed/pretrained
       - file: book/executed/english
+      - file: book/executed/best
       - file: book/executed/leaderboard
       - file: book/executed/languages
   - caption: Try it yourself

@@ -16,36 +16,35 @@ from wordorder.experiments.beyond.leaderboard import (
 from wordorder.systems.named import named_models
 from wordorder.text.bags import in_order, line_of
 
-#: A linearizer takes minutes to build, and these models are large to download.
-SLOW = "ZGen", "GPT2", "SmolLM2"
+#: A linearizer takes minutes to build.
+SLOW = [system for system in LEADERBOARD if system.name.startswith("ZGen")]
 
 
-@pytest.mark.parametrize("task", TASKS)
-def test_each_rows_command_gives_its_published_outputs(raw_data, cli, tmp_path, monkeypatch, task):
+@pytest.mark.parametrize("system", [s for s in LEADERBOARD if s not in SLOW], ids=lambda s: s.name)
+def test_a_rows_commands_give_its_published_outputs(raw_data, cli, tmp_path, monkeypatch, system):
     monkeypatch.chdir(tmp_path)
-    sample, ran = Experiment("open").sample, []
-    bags = sample.sentences("test", task, "shuffled")
-    lines = [n for n, bag in enumerate(bags) if 8 <= len(bag) <= 10][:3]
     (tmp_path / "data").mkdir()
-    text = "\n".join(line_of(bags[n]) for n in lines)
-    (tmp_path / f"data/test.{task}.shuffled").write_text(text)
-    for system in ranking(sample, task):
-        if (line := command(sample, system, task)) and not system.name.startswith(SLOW):
-            found = cli(*shlex.split(line)[1:], "--jsonl").out.splitlines()
-            published = sample.decoding(system, task, "test").value
-            for n, order in zip(lines, map(json.loads, found), strict=True):
-                assert order["text"] == line_of(in_order(bags[n], published["orders"][n]))
-                assert order["score"] == pytest.approx(published["scores"][n], abs=0.005)
-            ran.append(system)
-    assert len(ran) >= 4
+    sample = Experiment("open").sample
+    for task in TASKS:
+        bags = sample.sentences("test", task, "shuffled")
+        lines = [n for n, bag in enumerate(bags) if 8 <= len(bag) <= 10][:3]
+        text = "\n".join(line_of(bags[n]) for n in lines)
+        (tmp_path / f"data/test.{task}.shuffled").write_text(text)
+        outcome = cli(*shlex.split(command(sample, system, task))[1:], "--jsonl")
+        if "Hugging Face Hub" in outcome.err and outcome.status:
+            pytest.skip(outcome.err)
+        published = sample.decoding(system, task, "test").value
+        for n, order in zip(lines, map(json.loads, outcome.out.splitlines()), strict=True):
+            assert order["text"] == line_of(in_order(bags[n], published["orders"][n]))
+            assert order["score"] == pytest.approx(published["scores"][n], abs=0.005)
 
 
 def test_the_slow_rows_commands_name_their_models_and_searches(raw_data):
     experiment = Experiment("open")
-    for system in (s for s in LEADERBOARD if s.name.startswith(SLOW)):
+    for system in SLOW:
         given = parser().parse_args(shlex.split(command(experiment, system, "bnps"))[1:])
         (name,) = given.model
-        assert name == system.model.address or named_models()[name].row == system.name
+        assert named_models()[name].row == system.name
         assert (given.beam, given.future or "none") == (system.beam, system.search["future"])
 
 

@@ -1,10 +1,13 @@
 import math
+import os
 import shlex
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from conftest import ROOT, assert_refused, toy_sentences
+from conftest import ROOT, Outcome, assert_refused, toy_sentences
 
 import wordorder
 from wordorder.cli import main
@@ -23,9 +26,11 @@ MODELS = {name: model for name, model in named_models().items() if name in NAMES
 SHIPPED = [name for name, model in MODELS.items() if model.is_shipped]
 #: The others start from a pretrained model, and their cards give no such command.
 FROM_SCRATCH = [name for name, model in MODELS.items() if model.task in TASKS]
+#: The test of the leaderboard's commands runs the others.
+AT_HAND = [*(name for name in SHIPPED if not MODELS[name].downloads), "ngram", "ngram-bnps"]
 
 
-@pytest.mark.parametrize("name", [*SHIPPED, "ngram", "ngram-bnps"])
+@pytest.mark.parametrize("name", AT_HAND)
 def test_a_name_gives_the_published_outputs(raw_data, name):
     system, task = NAMES[name]
     sample = Experiment("open").on_at_most(12)
@@ -70,10 +75,18 @@ def test_a_bad_name_or_file_gets_one_line_with_the_remedy(clone, cli):
     assert_refused(cli("score", "-m", "lstm", stdin="a"), "missing", "git checkout")
 
 
+def test_without_its_base_model_a_name_fails_and_offers_one_that_needs_none(tmp_path):
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
+    line = [sys.executable, "-m", "wordorder", "order", "-m", "bart"]
+    ran = subprocess.run(line, input="a", env=offline, capture_output=True, text=True)
+    assert_refused(Outcome(ran.returncode, ran.stdout, ran.stderr), "be reached", "-m english")
+
+
 def test_the_list_has_every_model_with_its_score(cli):
     lines = {line.split()[0]: line for line in cli("models").out.splitlines() if line}
     assert all(f"{model.bleu:.1f}" in lines[name] for name, model in MODELS.items())
     assert "MB" in lines["lstm"] and "minutes" in lines["zgen"]
+    assert "downloading bart-base" in lines["bart"] and "download" not in lines["english"]
     assert "pointer-vectors (Pointer)" in lines["Word"]
 
 

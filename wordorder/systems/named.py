@@ -1,7 +1,7 @@
 """The book's models, by name. Some come with the package, and the rest are built on first use."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -36,6 +36,7 @@ class Named:
     seconds: float  # that training took
     row: str  # of the book
     bleu: float | None  # on the test split, for Words if it does both; word vectors have none
+    downloads: Sequence[str] = ()  # from the Hugging Face Hub, on first use
 
 
 def named_models() -> dict[str, Named]:
@@ -57,6 +58,8 @@ def listing(models: Mapping[str, Named], form: str = "simple") -> str:
     def row(name: str, named: Named) -> list[str]:
         task = {"words": "words", "bnps": "marked phrases", "both": "either"}[named.task]
         needs = ["PyTorch"] * KINDS[named.kind].is_network
+        if fetched := " and ".join(each.partition("/")[2] for each in named.downloads):
+            needs += [f"downloading {fetched} once"]
         needs += [f"building once, in {duration(named.seconds)}"] * (not named.is_shipped)
         return [name, task, named.row, f"{named.bleu:.1f}", named.size, ", ".join(needs)]
 

@@ -1,4 +1,4 @@
-"""From one model's narrow search to a committee, a step at a time."""
+"""BART with adapters, and the steps from its narrow search to a committee."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -6,21 +6,35 @@ from dataclasses import replace
 import numpy as np
 
 from wordorder.corpora.corpus import TASKS
+from wordorder.experiments.beyond.english import ENGLISH as ENGLISH
 from wordorder.experiments.beyond.errors import outcomes
 from wordorder.experiments.report.display import Table
 from wordorder.experiments.report.tables import recorded
 from wordorder.experiments.runs.combination import Pool, alone, tuned_weights
 from wordorder.experiments.runs.data import TASK_NAMES
 from wordorder.experiments.runs.experiment import Experiment
-from wordorder.experiments.runs.models import CommitteeOf, Model, Seat
-from wordorder.experiments.runs.scores import Score
+from wordorder.experiments.runs.models import AdaptedBART, CommitteeOf, Model, Seat
+from wordorder.experiments.runs.scores import Score, published
 from wordorder.experiments.runs.systems import System
 from wordorder.systems.orderers.protocol import Options
 
+ADAPTED = System(AdaptedBART(), 8, paper=False, whole_beam=True)
 #: A committee has the default beam, so that its name alone gives its row.
 BEAM = Options.beam
 #: What was changed, then the system with the change and the system without.
 Steps = Mapping[str, tuple[System, System]]
+
+
+def bleu_of_ou(beam: int) -> float | None:
+    """What Ou et al. (2022) got for loose words of the Penn Treebank."""
+    return published(Score("ou-2022", f"BART-{beam}", "words", "ptb", "test", 0, "bleu", None))
+
+
+def last_loss(experiment: Experiment, system: System) -> float:
+    """On the validation sentences, after the last epoch; NaN if the system is not run."""
+    if not experiment.runs(system):
+        return np.nan
+    return float(experiment.training(system.model, "words").value["epochs"][-1]["valid"])
 
 
 def committee(experiment: Experiment, label: str, seats: Sequence[Seat]) -> System:

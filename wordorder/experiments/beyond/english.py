@@ -63,10 +63,8 @@ def exact_lead(experiment: Experiment, first: System, second: System, split: str
     return Lead(first.name, second.name, where, gap, "points")
 
 
-def exact_cell(
-    experiment: Experiment, system: System, split: str = TEST, is_run: bool = True
-) -> Score:
-    value = exact(experiment, system, split) if is_run else None
+def exact_cell(experiment: Experiment, system: System, split: str = TEST) -> Score:
+    value = exact(experiment, system, split)
     return experiment.score("everyday", system.name, "words", split, "exact_percent", value)
 
 

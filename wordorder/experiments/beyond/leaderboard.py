@@ -2,8 +2,9 @@
 
 import math
 
+from wordorder.experiments.beyond.best import ADAPTED
 from wordorder.experiments.beyond.english import ENGLISH, TEST, exact_cell
-from wordorder.experiments.beyond.pretrained import COMBINED, PRETRAINED, SEQ2SEQ
+from wordorder.experiments.beyond.pretrained import PRETRAINED
 from wordorder.experiments.report.captions import stand_ins
 from wordorder.experiments.report.display import Listing, Rows, Table
 from wordorder.experiments.report.figures import (
@@ -46,11 +47,8 @@ LEADERBOARD = {
     PRETRAINED[0]: "Web pages",
     PRETRAINED[1]: "Web pages, code",
     ENGLISH: "Books, web pages; then treebank and general English",
-    SEQ2SEQ: "Books, news, web pages; then treebank",
-    COMBINED: "Both models' data",
+    ADAPTED: "Books, news, web pages; then treebank, newswire and general English",
 }
-#: Their weights are not kept, so only training them again could give them an everyday score.
-UNKEPT = SEQ2SEQ, COMBINED
 NOT_SHIPPED = "Its weights are not shipped."
 TIMING = (
     "Seconds are for one sentence on a CPU. They come from several machines, mostly on one core, "
@@ -87,7 +85,7 @@ def leaderboard(experiment: Experiment, task: str) -> Table:
             sample.score("leaderboard", system.name, task, "test", "seconds_a_sentence", seconds),
         ]
         if has_everyday:
-            row.append(exact_cell(sample, system, is_run=system not in UNKEPT))
+            row.append(exact_cell(sample, system))
         return row
 
     def rows() -> Rows:
@@ -109,7 +107,7 @@ def command(experiment: Experiment, system: System, task: str) -> str | None:
     """What gives the system's outputs, if its model has a name or an address."""
     model, key = system.model, system.model.recipe(experiment, task).key
     names = (name for name, named in named_models().items() if named.key == key)
-    if system.reranked_by or not (name := model.address or next(names, None)):
+    if not (name := model.address or next(names, None)):
         return None
     flags = f" --beam {system.beam}" * (system.beam != Options.beam)
     if model.has_future_cost:

@@ -6,17 +6,27 @@ from pathlib import Path
 from typing import Any
 
 from wordorder.corpora.corpus import TASKS
+from wordorder.experiments.beyond.best import ADAPTED
 from wordorder.experiments.beyond.english import ENGLISH
-from wordorder.experiments.book import english_card, vector_cards
+from wordorder.experiments.book import vector_cards
 from wordorder.experiments.book.from_scratch_cards import (
     data_command,
     lstm_card,
     pointer_card,
     training_command,
 )
+from wordorder.experiments.book.pretrained_cards import bart_card, english_card
 from wordorder.experiments.nishida.study import VectorStudy
 from wordorder.experiments.runs.experiment import Experiment
-from wordorder.experiments.runs.models import LSTM, English, Model, NGram, Pointer, ZGen
+from wordorder.experiments.runs.models import (
+    LSTM,
+    AdaptedBART,
+    English,
+    Model,
+    NGram,
+    Pointer,
+    ZGen,
+)
 from wordorder.experiments.runs.systems import System
 from wordorder.experiments.schmaltz.syntax import best_pass
 from wordorder.systems import named
@@ -27,6 +37,7 @@ from wordorder.text.keys import parameters_of
 
 #: Each name's row of the book, and its task.
 NAMES = {
+    "bart": (ADAPTED, "words"),
     "english": (ENGLISH, "words"),
     "lstm": (System(LSTM()), "words"),
     "lstm-bnps": (System(LSTM()), "bnps"),
@@ -47,7 +58,8 @@ NAMES = {
 SHIPPED = {
     LSTM: ("lstm", lstm_card),
     Pointer: ("pointer", pointer_card),
-    English: ("bert", english_card.card),
+    English: ("bert", english_card),
+    AdaptedBART: ("seq2seq", bart_card),
 }
 
 
@@ -84,6 +96,7 @@ def _entry(experiment: Experiment, system: System, task: str) -> Named:
         seconds=training.seconds,
         row=system.name,
         bleu=round(experiment.bleu(system, task, "test").value, 4),
+        downloads=model.downloads(experiment),
     )
 
 
@@ -127,7 +140,7 @@ All learn from newspaper text that is licensed for non-commercial use only.
 
 {named.listing(models, "github")}
 
-The cards of `english` and of the vectors say how to train those again. For the rest:
+The cards of `bart`, `english` and the vectors say how to train those again. For the rest:
 
 ```sh
 {data_command(*models.values())}

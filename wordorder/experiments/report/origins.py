@@ -41,9 +41,14 @@ def origins_in(account: Ledger, sentences: int) -> dict[Score, str]:
 
 
 def _after_checking(decodings: list[Ordered], sentences: int) -> str:
-    if not (sentences and decodings and all(each.can_be_checked for each in decodings)):
+    if not (sentences and decodings and all(map(_is_at_hand, decodings))):
         return READ
     return DIFFERS if any(each.differences(sentences, SHORT) for each in decodings) else CHECKED
+
+
+def _is_at_hand(ordered: Ordered) -> bool:
+    """A first run fetches no large model, nor has Binder the memory for one."""
+    return ordered.can_be_checked and not ordered.system.model.downloads(ordered.decoder.material)
 
 
 def note_on(origins: Mapping[Score, str]) -> str:

@@ -11,8 +11,9 @@ from wordorder.text.settings import (
 )
 from wordorder.training.schedule import Schedule, batch_tokens_for
 
-#: Adapters start from nothing, and need ten times the rate of pretrained weights.
-ADAPTER_RATE = 1.5e-3
+#: Adapters start from nothing, so they need more than pretrained weights do. At rank 48, a rate
+#: of 1.5e-3 makes the loss rise.
+ADAPTER_RATE = 6e-4
 
 
 @dataclass(frozen=True)

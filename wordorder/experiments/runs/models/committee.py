@@ -22,6 +22,9 @@ class CommitteeOf(Model):
     neural = serves_both_tasks = True
     has_future_cost, part, code = False, 2**11, ("committee",)
 
+    def downloads(self, experiment: Material) -> tuple[str, ...]:
+        return tuple(name for seat in self.seats for name in seat.model.downloads(experiment))
+
     def name(self, beam: int | None = None) -> str:
         return f"{self.label}{at(beam)}"
 

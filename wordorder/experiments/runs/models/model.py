@@ -28,6 +28,10 @@ class Model(ABC):
         """The trained models whose average this one is, if it is not trained itself."""
         return ()
 
+    def downloads(self, experiment: Material) -> tuple[str, ...]:
+        """The models on the Hugging Face Hub without which this one cannot be opened."""
+        return ()
+
     @abstractmethod
     def name(self, beam: int | None = None) -> str:
         """The paper's name for the model, or for its system at a beam: ``NGram-64``."""

@@ -39,6 +39,9 @@ class Pretrained(_FromTheHub):
     def address(self) -> str:
         return f"hf:{self.repository}@{self.revision}"
 
+    def downloads(self, experiment: Material) -> tuple[str, ...]:
+        return (self.repository,)
+
     def name(self, beam: int | None = None) -> str:
         return f"{self.label}{at(beam)}"
 
@@ -82,6 +85,9 @@ class AdaptedBART(BART):
     """BART with low-rank adapters, which are small enough to ship."""
 
     general_text: bool = True
+
+    def downloads(self, experiment: Material) -> tuple[str, ...]:
+        return (experiment.profile.adapter.base,)
 
     def name(self, beam: int | None = None) -> str:
         return f"BART{at(beam)} (adapter{', treebank only' * (not self.general_text)})"
