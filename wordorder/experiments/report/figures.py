@@ -31,8 +31,7 @@ LOOKS = {
     "GPT2": ("#332288", "P"),
     "SmolLM2": ("#44AA99", "X"),
     "BART": ("#882255", "*"),
-    "BART (adapter)": ("#AA4499", "8"),
-    "Best": ("#117733", "H"),
+    "BART (adapter)": ("#8844CC", "8"),
     "English": ("#EE3377", "<"),
 }
 #: These are never drawn beside the orderers, and so can share their colours.
