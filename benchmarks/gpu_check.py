@@ -21,7 +21,10 @@ TESTS = (
     "search/test_batched_search",
     "lm/test_lstm",
     "lm/test_pretrained",
+    "lm/test_bert_pointer",
+    "lm/test_seq2seq",
     "embeddings/test_pointer",
+    "training/test_team",
 )
 
 

@@ -108,6 +108,14 @@ def adapted(base, tmp_path):
     return wordorder.train_seq2seq(TEXT[:40], tmp_path / "model", base=copy, **options)
 
 
+@pytest.mark.gpu
+@pytest.mark.parametrize("rank", [0, 2])
+def test_what_a_gpu_trains_orders_alike_on_both(base, tmp_path, rank):
+    wordorder.train_seq2seq(TEXT[:80], tmp_path, base=base, rank=rank, epochs=2, device="cuda")
+    cpu, gpu = (wordorder.order_many(TEXT[:10], tmp_path, 4, device=d) for d in ("cpu", "cuda"))
+    assert [o.score for o in gpu] == pytest.approx([o.score for o in cpu], abs=1e-3)
+
+
 def test_adapters_alone_are_saved_and_merge_as_peft_merges_them(base, adapted):
     from peft import LoraConfig, get_peft_model
 

@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import re
 import subprocess
 
 import numpy as np
@@ -119,7 +120,9 @@ def test_the_gpu_check_covers_every_gpu_test_and_reports_failure(tmp_path, monke
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
     check = importlib.import_module("gpu_check")
     files = (ROOT / "tests").glob("*/*.py")
-    marked = (file for file in files if "\n@needs_gpu" in file.read_text())
+    marked = (
+        file for file in files if re.search(r"[@=](needs_|pytest\.mark\.)gpu", file.read_text())
+    )
     assert {f"{file.parent.name}/{file.stem}" for file in marked} == {*check.TESTS}
     assert check.run(["-c", "import time; time.sleep(60)"], 0.5)["outcome"] == "out of time"
 

@@ -57,10 +57,8 @@ def test_each_process_takes_its_own_gpu(monkeypatch):
         choose_device()
 
 
-@pytest.mark.parametrize("device", ["cpu", "cuda"])
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
 def test_scaled_16_bit_training_follows_32_bit(tmp_path, monkeypatch, device):
-    if device == "cuda" and not torch.cuda.is_available():
-        pytest.skip("there is no GPU")
     half = step.half_precision if device == "cuda" else lambda device: torch.float16
     text, bart = team_training.parse_all(team_training.LINES), tmp_path / "base"
     tiny_transformers.save("bart", bart)
