@@ -23,6 +23,7 @@ TESTS = (
     "lm/test_pretrained",
     "lm/test_bert_pointer",
     "lm/test_seq2seq",
+    "lm/test_guided",
     "embeddings/test_pointer",
     "training/test_team",
 )

@@ -41,7 +41,7 @@ class CausalModel(TransformerModel):
 
     def start(self, bags: Sequence[Sequence[Phrase]]) -> Tensor:
         self.new_cache()
-        return self.states_of([self._opening(OPENING)] * len(bags), bags)
+        return self.states_of([self.opening(OPENING)] * len(bags), bags)
 
     def read(self, step: Step) -> Tensor:
         pieces, positions = step.piece[:, None], step.position[:, None]
@@ -51,19 +51,19 @@ class CausalModel(TransformerModel):
     def log_probs_alone(self, phrases: Sequence[Phrase]) -> list[float]:
         """Stands in for unigrams: the later pieces of a word are far likelier than their counts."""
         self.new_cache()
-        return self._totals(self._opening(MIDDLE), phrases)
+        return self._totals(self.opening(MIDDLE), phrases)
 
     def pair_scores(self, phrases: Sequence[Phrase]) -> Tensor:
         """Only a phrase's first piece is scored after every phrase. The rest is scored once."""
         alone = torch.tensor([*self.log_probs_alone(phrases), 0.0])
-        start, middle = self._opening(OPENING), self._opening(MIDDLE)
+        start, middle = self.opening(OPENING), self.opening(MIDDLE)
         prefixes = [*(middle + phrase for phrase in phrases), start, middle]
         firsts = torch.tensor([*(phrase[0] for phrase in phrases), self.end], device=self.device)
         A = self.log_probs_after(prefixes, firsts.expand(len(prefixes), -1)).double().cpu()
         A[:-1, :-1] += (alone - A[-1])[:-1]
         return A[:-1]
 
-    def _opening(self, text: str) -> Prefix:
+    def opening(self, text: str) -> Prefix:
         return (0, self.begin, *self.pieces.of_text(text))
 
     def as_printed(self, sentence: Bag) -> Phrase:

@@ -15,7 +15,7 @@ BRACKETED = 2**20
 
 class BagText:
     def __init__(self, pieces: Pieces, begin: int, end: int) -> None:
-        self.begin, self.end = begin, end
+        self.pieces, self.begin, self.end = pieces, begin, end
         self.pieces_of = lru_cache(2**16)(pieces.within_text)
 
     def encode(self, item: Item) -> Phrase:

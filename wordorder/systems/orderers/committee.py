@@ -26,6 +26,7 @@ class Member(NamedTuple):
     orderer: Any
     weight: float
     share: float  # of the beam that it searches with; with none it only judges
+    guides: bool = False  # whether its score also counts during the first member's search
 
 
 def beam_of(share: float, beam: int) -> int:
@@ -38,11 +39,19 @@ class Committee:
 
     def __init__(self, members: Sequence[Member], moves: int = 0) -> None:
         self.members, self.moves = members, moves
+        self.searchers = [member.orderer for member in members]
+        if guide := next((member for member in members if member.guides), None):
+            from wordorder.lm.transformer.guided import Guided
+            from wordorder.systems.orderers.pretrained import GuidedOrderer
+
+            weight = guide.weight / members[0].weight
+            guided = Guided(members[0].orderer.model, guide.orderer.model, weight)
+            self.searchers[0] = GuidedOrderer(guided)
 
     def order(self, bags: Sequence[Bag], options: Options) -> Iterator[list[Permutation]]:
         searches = [
-            member.orderer.order(bags, replace(options, beam=beam, n_best=beam))
-            for member in self.members
+            searcher.order(bags, replace(options, beam=beam, n_best=beam))
+            for searcher, member in zip(self.searchers, self.members, strict=True)
             if (beam := beam_of(member.share, options.beam))
         ]
         for line, (bag, *beams) in enumerate(zip(bags, *searches, strict=True), 1):
@@ -57,7 +66,7 @@ class Committee:
     def score(self, sentences: Sequence[Bag]) -> list[float]:
         total = np.zeros(len(sentences))
         with muted():
-            for orderer, weight, _ in self.members:
+            for orderer, weight, *_ in self.members:
                 total += weight * np.array(orderer.score(sentences))
         return list(map(float, total))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from copy import copy
+from dataclasses import replace
 from itertools import pairwise
 
 from wordorder.lm.transformer.causal import CausalModel
@@ -26,6 +27,13 @@ class TransformerOrderer(NeuralOrderer):
             bag = list(map(self.model.encode, sentence))
             self.model.check_length(self.model.pieces_needed(bag), line)
         return super().score(sentences)
+
+
+class GuidedOrderer(TransformerOrderer):
+    """It has one future cost, whatever the other members of its committee are told to use."""
+
+    def order(self, bags: Sequence[Bag], options: Options) -> Iterator[list[Permutation]]:
+        return super().order(bags, replace(options, future=None))
 
 
 class CausalOrderer(TransformerOrderer):

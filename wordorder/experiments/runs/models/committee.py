@@ -12,6 +12,7 @@ class Seat(NamedTuple):
     model: Model
     weight: float = 1
     share: float = 0  # of the beam that it searches with; with none it only judges
+    guides: bool = False  # whether its score also counts during the first member's search
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,11 @@ class CommitteeOf(Model):
     neural = serves_both_tasks = True
     has_future_cost, part, code = False, 2**11, ("committee",)
 
+    @property
+    def only_reranks(self) -> bool:
+        """Then its orders follow from stored scores of its members' own last beams."""
+        return not (self.moves or any(seat.guides for seat in self.seats))
+
     def downloads(self, experiment: Material) -> tuple[str, ...]:
         return tuple(name for seat in self.seats for name in seat.model.downloads(experiment))
 
@@ -29,7 +35,7 @@ class CommitteeOf(Model):
         return f"{self.label}{at(beam)}"
 
     def recipe(self, experiment: Material, task: str) -> Recipe:
-        says = [[float(seat.weight), float(seat.share)] for seat in self.seats]
+        says = [[float(seat.weight), float(seat.share), seat.guides] for seat in self.seats]
         keys = (seat.model.recipe(experiment, task).key for seat in self.seats)
         return self._recipe("committee", {"says": says, "moves": self.moves}, *keys)
 
