@@ -43,7 +43,7 @@ def gpt2(tmp_path_factory):
 
 def guided(bart, gpt2, device="cpu"):
     first, guide = (wordorder.load_model(name, device) for name in (bart, f"hf:{gpt2}"))
-    return Committee([Member(first, 2, 1), Member(guide, 2 * WEIGHT, 0, guides=True)])
+    return Committee([Member(first, 2, 1), Member(guide, 1, 0, WEIGHT)])
 
 
 def after_a_full_stop(sentence, gpt2):

@@ -23,7 +23,7 @@ class Entry(NamedTuple):
     file: str  # with a key: the weights that the committee was tuned for
     weight: float
     share: float
-    guides: bool = False
+    guidance: float = 0
 
 
 def save(folder: Path, entries: Sequence[Entry], moves: int) -> None:
@@ -36,10 +36,11 @@ def load(file: Path, manifest: Manifest, device: object) -> Committee:
     try:
         saved = json.loads(file.read_bytes())
         entries, moves = [Entry(**entry) for entry in saved["members"]], int(saved["moves"])
-        is_sound = all(0 <= e.weight < math.inf and 0 <= e.share <= 1 for e in entries)
+        weights = (weight for e in entries for weight in (e.weight, e.guidance))
+        is_sound = all(0 <= w < math.inf for w in weights) and all(
+            0 <= e.share <= 1 for e in entries
+        )
         if not (is_sound and any(entry.share for entry in entries) and moves >= 0):
-            raise ValueError
-        if any(entry.guides for entry in entries) and not entries[0].weight:
             raise ValueError
     except (ValueError, KeyError, TypeError):
         raise ModelError("this is not the file of a committee", file) from None

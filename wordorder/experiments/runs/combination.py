@@ -47,7 +47,8 @@ class Pool:
 
     @classmethod
     def of(cls, decoder: Decoder, committee: CommitteeOf, beam: int, task: str, split: str) -> Self:
-        searches = [alone(s.model, beam_of(s.share, beam)) for s in committee.seats if s.share]
+        seats = zip(committee.searchers, committee.seats, strict=True)
+        searches = [alone(model, beam_of(seat.share, beam)) for model, seat in seats if seat.share]
         return cls(decoder, searches, [seat.model for seat in committee.seats], task, split)
 
     def decoding(self, weights: Sequence[float]) -> Result:
@@ -69,9 +70,9 @@ class Pool:
     def _judged(self, system: System, judges: Sequence[Model]) -> tuple[list[Any], list[Any]]:
         """Each sentence's last beam, and its scores with a column for each judge."""
         self._steps.append(search := self.decoder.decoding(system, self.task, self.split))
-        columns = []
+        columns, model = [], system.model
         for judge in judges:
-            if judge == system.model:
+            if judge == (model.seats[0].model if isinstance(model, CommitteeOf) else model):
                 columns.append(search.value["beam_scores"])
             else:
                 self._steps.append(rescoring := self._rescored(system, search, judge))

@@ -52,7 +52,7 @@ class Decoder:
         return job
 
     def _convene(self, model: CommitteeOf, task: str, folder: Path) -> None:
-        def entry(member: Model, *say: Any) -> committee_file.Entry:
+        def entry(member: Model, *say: float) -> committee_file.Entry:
             if member.address:
                 return committee_file.Entry(member.address, "", *say)
             key = (job := self.job(member, task)).recipe.key

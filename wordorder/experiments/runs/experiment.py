@@ -181,7 +181,7 @@ class Experiment(Material):
         if system.reranked_by:
             weights = tuned_weights([reranking(self.sample.decoder, system, task, "valid")], 2)
             return reranking(self.decoder, system, task, split).decoding(weights)
-        if isinstance(model, CommitteeOf) and model.only_reranks:
+        if isinstance(model, CommitteeOf) and not model.moves:
             pool = Pool.of(self.decoder, model, system.beam, task, split)
             return pool.decoding([seat.weight for seat in model.seats])
         return self.decoder.decoding(system, task, split)

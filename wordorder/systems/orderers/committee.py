@@ -26,7 +26,7 @@ class Member(NamedTuple):
     orderer: Any
     weight: float
     share: float  # of the beam that it searches with; with none it only judges
-    guides: bool = False  # whether its score also counts during the first member's search
+    guidance: float = 0  # the weight of its score during the first member's search
 
 
 def beam_of(share: float, beam: int) -> int:
@@ -40,12 +40,11 @@ class Committee:
     def __init__(self, members: Sequence[Member], moves: int = 0) -> None:
         self.members, self.moves = members, moves
         self.searchers = [member.orderer for member in members]
-        if guide := next((member for member in members if member.guides), None):
+        if guide := next((member for member in members if member.guidance), None):
             from wordorder.lm.transformer.guided import Guided
             from wordorder.systems.orderers.pretrained import GuidedOrderer
 
-            weight = guide.weight / members[0].weight
-            guided = Guided(members[0].orderer.model, guide.orderer.model, weight)
+            guided = Guided(members[0].orderer.model, guide.orderer.model, guide.guidance)
             self.searchers[0] = GuidedOrderer(guided)
 
     def order(self, bags: Sequence[Bag], options: Options) -> Iterator[list[Permutation]]:
@@ -67,7 +66,8 @@ class Committee:
         total = np.zeros(len(sentences))
         with muted():
             for orderer, weight, *_ in self.members:
-                total += weight * np.array(orderer.score(sentences))
+                if weight:
+                    total += weight * np.array(orderer.score(sentences))
         return list(map(float, total))
 
     def _judged(self, bag: Bag, orders: Iterable[Sequence[int]]) -> Judged:

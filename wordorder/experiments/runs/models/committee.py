@@ -12,7 +12,7 @@ class Seat(NamedTuple):
     model: Model
     weight: float = 1
     share: float = 0  # of the beam that it searches with; with none it only judges
-    guides: bool = False  # whether its score also counts during the first member's search
+    guidance: float = 0  # the weight of its score during the first member's search
 
 
 @dataclass(frozen=True)
@@ -24,9 +24,11 @@ class CommitteeOf(Model):
     has_future_cost, part, code = False, 2**11, ("committee",)
 
     @property
-    def only_reranks(self) -> bool:
-        """Then its orders follow from stored scores of its members' own last beams."""
-        return not (self.moves or any(seat.guides for seat in self.seats))
+    def searchers(self) -> list[Model]:
+        """What searches for each seat. A guided search is a committee too, scored by the first."""
+        first, *rest = (seat.model for seat in self.seats)
+        guides = [seat._replace(weight=0, share=0) for seat in self.seats if seat.guidance]
+        return [CommitteeOf("Guided", (Seat(first, 1, 1), *guides)) if guides else first, *rest]
 
     def downloads(self, experiment: Material) -> tuple[str, ...]:
         return tuple(name for seat in self.seats for name in seat.model.downloads(experiment))
@@ -35,7 +37,7 @@ class CommitteeOf(Model):
         return f"{self.label}{at(beam)}"
 
     def recipe(self, experiment: Material, task: str) -> Recipe:
-        says = [[float(seat.weight), float(seat.share), seat.guides] for seat in self.seats]
+        says = [list(map(float, say)) for _, *say in self.seats]
         keys = (seat.model.recipe(experiment, task).key for seat in self.seats)
         return self._recipe("committee", {"says": says, "moves": self.moves}, *keys)
 
