@@ -4,24 +4,26 @@ import gzip
 import re
 import shlex
 import shutil
+import socket
 import subprocess
+import sys
 
 import nbformat
+import psutil
 import pytest
 from conftest import ROOT, python_cells, toy_sentences
 from tiny_transformers import save
 
-from wordorder.cli.arguments import parser
 from wordorder.corpora.tagged import Fold
 from wordorder.systems import word_vectors
 
-#: These need a queue, a cluster or several processes, which have tests of their own.
-ONLY_PARSED = "dask", "torchrun", "--scheduler"
 SHORTER = {
     "embed pointer text.txt.gz": "embed pointer text.txt.gz --dimension 4 --size 4 --epochs 1",
     "run table1 figure1 --profile open": "run figure1",
     "--min-probability 0.1": "--min-probability 0.1 --beam 1",
     "-p beam 4": "-p beam 1",
+    "--nproc-per-node 4 -m wordorder train lstm": "--local-addr 127.0.0.1 --nproc-per-node 2 "
+    "-m wordorder train lstm --epochs 1",
 }
 
 
@@ -46,10 +48,27 @@ def stand_ins(clone, tiny_encoder, monkeypatch):
     (clone / "mine.py").write_text(cell.source)
     few = [[("the", "DT"), ("dog", "NN")]] * 9
     monkeypatch.setattr(word_vectors, "tagging_folds", lambda _: [Fold(few, few, few)])
+    monkeypatch.setenv("GLOO_SOCKET_IFNAME", "lo0" if sys.platform == "darwin" else "lo")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
     return SHORTER | {
+        "dask scheduler": f"dask scheduler --port {port}",
+        ":8786": f":{port}",
         "hf:openai-community/gpt2": f"hf:{save('gpt2', clone / 'gpt2')}",
         "train bert": f"train bert --base {tiny_encoder}",
     }
+
+
+@pytest.fixture
+def background():
+    """What a sample starts may listen on this machine's own address alone."""
+    yield (started := [])
+    processes = [each for process in started for each in (process, *process.children(True))]
+    open_to = {c.laddr.ip for p in processes for c in p.net_connections() if c.status == "LISTEN"}
+    for process in processes:
+        process.kill()
+    psutil.wait_procs(processes)
+    assert open_to <= {"127.0.0.1"}
 
 
 def shorten_the_splits(clone):
@@ -60,7 +79,7 @@ def shorten_the_splits(clone):
         shutil.copy(clone / "data/valid.words.shuffled", clone / "ours.txt")
 
 
-def run_line(line, cli, stand_ins):
+def run_line(line, cli, stand_ins, background):
     """Returns what it prints."""
     for printed, toy in stand_ins.items():
         line = line.replace(printed, toy)
@@ -71,18 +90,19 @@ def run_line(line, cli, stand_ins):
         extra = re.fullmatch(r"\.\[(\w+)\]", words[2])[1]
         assert f"\n{extra} = [" in (ROOT / "pyproject.toml").read_text()
         return ""
-    if words[0] == "dask":
-        return ""
+    if words[-1] == "&":
+        return background.append(psutil.Popen([sys.executable, "-m", *words[:-1]]))
+    if words[0] == "torchrun":
+        command = [sys.executable, "-m", "torch.distributed.run", *words[1:]]
+        return subprocess.run(command, check=True, timeout=600)
     arguments = words[words.index("wordorder") + 1 :]
-    if set(words) & set(ONLY_PARSED):
-        return parser().parse_args(arguments)
     outcome = cli(*arguments, stdin=words[1] if words[0] == "echo" else "")
     assert outcome.status == 0, f"{line}\n{outcome.err}"
     return outcome.out
 
 
 @pytest.mark.parametrize("page", sorted(filter(samples, PAGES)), ids=lambda page: page.name)
-def test_a_pages_samples_run(page, clone, own_results, cli, stand_ins):
+def test_a_pages_samples_run(page, clone, own_results, cli, stand_ins, background):
     for kind, code in samples(page):
         if kind == "python" and "SLURM" in code:
             compile(code, page.name, "exec")
@@ -90,9 +110,9 @@ def test_a_pages_samples_run(page, clone, own_results, cli, stand_ins):
             exec(code, {})
         elif kind == "console":
             for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", code, re.MULTILINE):
-                assert run_line(command, cli, stand_ins).endswith(shown)
+                assert run_line(command, cli, stand_ins, background).endswith(shown)
         else:
             assert kind == "sh"
             for line in code.splitlines():
-                run_line(line, cli, stand_ins)
+                run_line(line, cli, stand_ins, background)
                 shorten_the_splits(clone)
