@@ -50,7 +50,11 @@ def load(file: Path, manifest: Manifest, device: object) -> Committee:
 
 def _open(entry: Entry, file: Path, device: str) -> Any:
     if (model := str(entry.model)).startswith(PRETRAINED):
-        return load_model(model, device)
+        try:
+            return load_model(model, device)
+        except ModelError as error:
+            cause = f"it needs its member {error}; `-m english` needs no download"
+            raise ModelError(cause, file.parent) from None
     names = (n for n, m in named_models().items() if (m.key, m.file) == (model, entry.file))
     folder = folder_of(name) if (name := next(names, None)) else cache_folder() / "models" / model
     found = read_manifest(folder) if folder.is_dir() else None

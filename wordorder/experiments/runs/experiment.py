@@ -8,6 +8,8 @@ from dataclasses import replace
 from functools import cached_property, partial, wraps
 from typing import Any, Concatenate, ParamSpec, Protocol, Self, TypeVar
 
+import numpy as np
+
 from wordorder.corpora.corpus import Corpus, evenly_spaced
 from wordorder.errors import InputError
 from wordorder.experiments.runs import ledger
@@ -181,7 +183,8 @@ class Experiment(Material):
         if system.reranked_by:
             weights = tuned_weights([reranking(self.sample.decoder, system, task, "valid")], 2)
             return reranking(self.decoder, system, task, split).decoding(weights)
-        if isinstance(model, CommitteeOf) and not model.moves:
+        # A committee's weights are tuned there, so those scores are stored already.
+        if split == "valid" and isinstance(model, CommitteeOf) and not model.moves:
             pool = Pool.of(self.decoder, model, system.beam, task, split)
             return pool.decoding([seat.weight for seat in model.seats])
         return self.decoder.decoding(system, task, split)
@@ -242,6 +245,9 @@ class Experiment(Material):
 
     def gold_scores(self, model: Model, task: str, split: str) -> list[float]:
         """The log-probability of each true sentence, its end included."""
+        if isinstance(model, CommitteeOf):
+            each = [self.gold_scores(seat.model, task, split) for seat in model.seats]
+            return list(np.dot([seat.weight for seat in model.seats], each))
 
         def score(orderer: Orderer) -> list[float]:
             return [round(s, 4) for s in score_many(self.sentences(split, task), orderer)]
