@@ -1,6 +1,5 @@
 import json
 import shutil
-from dataclasses import replace
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -11,7 +10,7 @@ from tiny_transformers import save
 
 import wordorder
 from wordorder.experiments import Experiment, NGram
-from wordorder.experiments.beyond.best import step_table, steps
+from wordorder.experiments.beyond.steps import Steps
 from wordorder.search.span_moves import LONGEST, span_moves
 from wordorder.systems import committee_file
 from wordorder.systems.orderers.committee import Committee, Member
@@ -108,16 +107,21 @@ def test_a_committee_takes_only_the_models_that_it_was_made_of(
 
 
 def test_the_books_stored_pools_give_what_the_saved_committee_does(raw_data):
-    experiment = Experiment("tiny").on_at_most(12)
-    changes = steps(experiment, NGram(2), NGram(3), NGram(4), beam=4, moves=4)
-    assert len(step_table(experiment, changes, "words").scores) == 3 * len(changes)
-    moved, pooled = changes["Then moving spans"]
-    assert any(seat.weight for seat in pooled.model.seats[1:])
-    saved = experiment.model(pooled.model, "words")
-    bags = experiment.sentences("valid", "words", "shuffled")
-    live = [order.score for order in wordorder.order_many(bags, saved, future="none")]
-    before, after = (experiment.decoding(s, "words", "valid").value for s in (pooled, moved))
-    assert before["scores"] == pytest.approx(live, abs=0.005)
-    gains = np.subtract(after["scores"], live)
+    experiment = Experiment("tiny")
+    steps = Steps(experiment, "words", NGram(2), NGram(3), NGram(4))
+    reranked, pooled, moved = steps.reranked(4), steps.pooled(4), steps.moved(4)
+    bags, gold = (experiment.sentences("valid", "words", kind) for kind in ("shuffled", "gold"))
+    stored = {s: experiment.decoding(s, "words", "valid").value for s in (reranked, pooled, moved)}
+    for system in (reranked, pooled):
+        assert any(seat.weight for seat in system.model.seats[1:])
+        saved = experiment.model(system.model, "words")
+        live = [order.score for order in wordorder.order_many(bags, saved, future="none")]
+        assert stored[system]["scores"] == pytest.approx(live, abs=0.005)
+        true = experiment.gold_scores(system.model, "words", "valid")
+        assert true == pytest.approx(wordorder.score_many(gold, saved), abs=0.005)
+    gains = np.subtract(stored[moved]["scores"], stored[reranked]["scores"])
     assert gains.min() > -0.005 and gains.max() > 1
-    assert replace(moved.model, label="", moves=0) == replace(pooled.model, label="")
+    table = steps.table(("Reranked", reranked), {"Pooled": pooled, "Moved": moved})
+    before, *after = (s.value for s in table.scores if s.metric == "bleu")
+    gains = [s.value for s in table.scores if s.metric == "bleu_gain"]
+    assert gains == pytest.approx(np.subtract(after, before))

@@ -39,7 +39,8 @@ class Pool:
         split: str,
     ) -> None:
         self.decoder, self.task, self.split = decoder, task, split
-        self._steps: list[Result] = []
+        self._searches: list[Result] = []
+        self._judging = np.zeros(len(judges))  # seconds, which are spared at a weight of 0
         found = [self._judged(search, judges) for search in searches]
         orders, scores = (zip(*each, strict=True) for each in zip(*found, strict=True))
         self._orders = [[order for beam in beams for order in beam] for beams in orders]
@@ -55,10 +56,11 @@ class Pool:
         """The best order of each sentence, given a weight for each judge."""
         totals = [scores @ weights for scores in self._scores]
         orders = [pool[each.argmax()] for pool, each in zip(self._orders, totals, strict=True)]
+        judging = float(self._judging @ np.sign(weights))
         return replace(
-            self._steps[0],
+            self._searches[0],
             value={"orders": orders, "scores": [float(each.max()) for each in totals]},
-            seconds=sum(step.seconds for step in self._steps),
+            seconds=sum(search.seconds for search in self._searches) + judging,
         )
 
     def bleu(self, weights: Sequence[float]) -> float:
@@ -69,13 +71,14 @@ class Pool:
 
     def _judged(self, system: System, judges: Sequence[Model]) -> tuple[list[Any], list[Any]]:
         """Each sentence's last beam, and its scores with a column for each judge."""
-        self._steps.append(search := self.decoder.decoding(system, self.task, self.split))
+        self._searches.append(search := self.decoder.decoding(system, self.task, self.split))
         columns, model = [], system.model
-        for judge in judges:
+        for n, judge in enumerate(judges):
             if judge == (model.seats[0].model if isinstance(model, CommitteeOf) else model):
                 columns.append(search.value["beam_scores"])
             else:
-                self._steps.append(rescoring := self._rescored(system, search, judge))
+                rescoring = self._rescored(system, search, judge)
+                self._judging[n] += rescoring.seconds
                 columns.append(rescoring.value["scores"])
         return search.value["beam_orders"], list(map(np.transpose, zip(*columns, strict=True)))
 

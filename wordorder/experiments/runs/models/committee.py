@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from wordorder.experiments.runs.data import Material
 from wordorder.experiments.runs.models.model import Model, at
+from wordorder.systems.orderers.protocol import Options
 from wordorder.text.keys import Recipe
 
 
@@ -34,7 +35,7 @@ class CommitteeOf(Model):
         return tuple(name for seat in self.seats for name in seat.model.downloads(experiment))
 
     def name(self, beam: int | None = None) -> str:
-        return f"{self.label}{at(beam)}"
+        return self.label + at(beam) * (beam != Options.beam)
 
     def recipe(self, experiment: Material, task: str) -> Recipe:
         says = [list(map(float, say)) for _, *say in self.seats]
