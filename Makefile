@@ -1,4 +1,6 @@
 PROFILE ?= quick
+# .venv is made by the PYTHON that you name, or else in the project's version if you have that.
+MAKER := $(or $(PYTHON),$(shell command -v python$$(cat .python-version)),python3)
 PYTHON ?= python3
 
 # Use the active environment (conda, Binder) if it has the package and the tools; else make .venv.
@@ -55,9 +57,10 @@ gpu-check:  ## The GPU tests and benchmarks, installing nothing. DATA=DIR has op
 
 setup: .venv/ready
 
-.venv/ready: pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
+.venv/ready: pyproject.toml constraints.txt .python-version
+	$(MAKER) -m venv --clear .venv
 	.venv/bin/python -m pip install -q -c constraints.txt -e ".[book,dev]"
-	.venv/bin/python -m pip install -q -c constraints.txt -e ".[kenlm]" \
+	./compile_packages.sh .venv/bin/python gensim
+	./compile_packages.sh .venv/bin/python kenlm \
 		|| echo "kenlm did not compile; the checks against it will be skipped."
 	touch $@

@@ -3,10 +3,11 @@ name: wordorder-gpu
 channels:
   - conda-forge
 dependencies:
-  - python=3.12
-  - cxx-compiler  # pip compiles kenlm
+  - python=3.14
+  - gensim>=4.4
+  - cxx-compiler  # for compile_packages.sh
   - make
   - pip
   - pip:
       - -c constraints.txt
-      - -e .[book,dev,kenlm]
+      - -e .[book,dev]

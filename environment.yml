@@ -2,7 +2,7 @@ name: wordorder
 channels:
   - conda-forge
 dependencies:
-  - python=3.12
+  - python=3.14
   - beautifulsoup4>=4.13
   - conllu>=5
   - distributed>=2026.7
@@ -12,11 +12,11 @@ dependencies:
   - lazy-loader>=0.4
   - nltk>=3.9.1
   - numba>=0.61
-  - numpy>=2.0
+  - numpy>=2.1
   - platformdirs>=4
   - sacrebleu>=2.4,<3
   - safetensors>=0.4
-  - scipy>=1.13
+  - scipy>=1.14
   - pytorch-cpu>=2.11
   - tabulate>=0.9
   - tqdm>=4.66
@@ -27,8 +27,8 @@ dependencies:
   - matplotlib-base>=3.9
   - papermill>=2.6
   - scikit-learn>=1.5
-  - cxx-compiler  # pip compiles kenlm
+  - cxx-compiler  # for compile_packages.sh
   - make
   - pip
   - pip:
-      - -e .[book,dev,kenlm]
+      - -e .[book,dev]

@@ -26,20 +26,27 @@ RUNTIME = Package(
 )
 TOKENIZERS = Package(
     "@huggingface/tokenizers",
-    "0.2.0",
-    "2800014c83b8186b2e4210c20672f1fb65a12cef85d7e95e0f2003e022611b4a",
+    "0.3.0",
+    "08fde32ed64ff57513db74dfd7e16ee251b6b10f6ee5de0bccee7138c3221cca",
     ("LICENSE", "dist/tokenizers.min.mjs"),
 )
 MATHJAX = Package(
     "mathjax",
-    "3.2.2",
-    "1b9c0a1c44df864e915690558e72adb9cc5203360daefd385084ced3b6c64c09",
-    ("LICENSE", "es5/tex-svg.js"),
+    "4.1.3",
+    "b7109f516f3d842de62b95d653e35fa0976dc223706a2a77440e7f7723f0c54d",
+    ("LICENSE", "tex-svg.js", "a11y/assistive-mml.js"),
+)
+#: MathJax fetches the rarer letters when a formula needs them.
+LETTERS = Package(
+    "@mathjax/mathjax-newcm-font",
+    "4.1.3",
+    "87d7b869c6a2a6169d9a53acc4eab6c846a9cbe11752738226461bb5070c8b88",
+    ("package.json", "svg/dynamic/calligraphic.js"),
 )
 MINISEARCH = Package(
     "minisearch",
-    "7.1.2",
-    "dec2aa69c1874d774473e161562a3bbe08a18a9e98725847681f15daf1967f54",
+    "7.3.1",
+    "aab09e58bcf0e4dc93f0bf7d53b2a10959be083bf8237bc094b754f8256d72c2",
     ("LICENSE.txt", "dist/umd/index.js"),
 )
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from docutils import nodes
-from npm_packages import MATHJAX, MINISEARCH, served_from
+from npm_packages import LETTERS, MATHJAX, MINISEARCH, served_from
 
 #: The search's own scripts are here too.
 FOLDER = Path("_static", "search")
@@ -15,8 +15,14 @@ HIGHLIGHT = 'addEventListener("DOMContentLoaded", () => SphinxHighlight.highligh
 
 
 def add_mathjax(app: Any) -> None:
-    address = served_from(MATHJAX, Path(app.outdir, "_static"))
+    address, letters = (served_from(p, Path(app.outdir, "_static")) for p in (MATHJAX, LETTERS))
     app.config.mathjax_path = address.removeprefix("./") + MATHJAX.files[1]
+    paths = {"mathjax-newcm": letters.replace("./", "[mathjax]/../").rstrip("/")}
+    config = app.config.mathjax3_config = app.config.mathjax3_config or {}
+    config["loader"] = {"paths": paths, "load": ["a11y/assistive-mml"]}
+    # Screen readers get MathML. MathJax's own speech cannot start in a page opened as a file.
+    settings = {"enrich": False, "assistiveMml": True}
+    config.setdefault("options", {})["menuOptions"] = {"settings": settings}
 
 
 def _passages(app: Any, page: str) -> Iterator[dict[str, str]]:

@@ -1,6 +1,7 @@
 """The package's exceptions and its warning. Every message is one line."""
 
 import importlib.util
+import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -71,7 +72,10 @@ def muted(is_muted: bool = True) -> Iterator[None]:
 def require(package: str, extra: str) -> None:
     """Refuse to go on without an optional package."""
     if importlib.util.find_spec(package) is None:
-        raise WordOrderError(f'this needs {package}: pip install ".[{extra}]" in the clone')
+        remedy = f'pip install ".[{extra}]"'
+        if package == "gensim" and sys.version_info >= (3, 14):  # PyPI has no build of it
+            remedy = f"./compile_packages.sh python {package}"
+        raise WordOrderError(f"this needs {package}: {remedy} in the clone")
 
 
 @contextmanager

@@ -19,7 +19,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - run: python book/install_cells.py --with-address # for notebooks that readers download
       - run: make html
       - uses: actions/upload-pages-artifact@v5

@@ -92,7 +92,7 @@ def is_broken(link, targets):
 
 
 def test_each_kind_of_fault_is_found(tab, book, tmp_path):
-    (mathjax,) = book.parent.glob("_static/mathjax*/es5/*.js")
+    (mathjax,) = book.parent.glob("_static/mathjax*/tex-svg.js")
     (page := tmp_path / "broken.html").write_text(
         f'<script src="{mathjax.as_uri()}"></script>'
         r'<article><img src="no.png"><a href="no.html">a</a><a href="#no">b</a><p class="math">'

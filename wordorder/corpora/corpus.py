@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TypeVar
 
 from wordorder.corpora.treebanks.trees import Tree
 from wordorder.errors import DataError
@@ -28,7 +27,6 @@ SPLITS = ("train", "valid", "test")
 TASKS = ("words", "bnps")
 SHUFFLE_SEED = 1776  # the authors'
 
-Each = TypeVar("Each")
 Splits = Mapping[str, Sequence[Bag]]
 
 
@@ -147,7 +145,7 @@ def digest_of(files: Mapping[str, bytes]) -> str:
     return hashlib.sha256("".join(lines).encode()).hexdigest()
 
 
-def evenly_spaced(sentences: list[Each], count: int | None) -> list[Each]:
+def evenly_spaced[Each](sentences: list[Each], count: int | None) -> list[Each]:
     if count is None or count >= len(sentences):
         return sentences
     return [sentences[n * len(sentences) // count] for n in range(count)]

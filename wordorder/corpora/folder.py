@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from wordorder.corpora.corpus import SPLITS, Corpus, Each, Syntax
+from wordorder.corpora.corpus import SPLITS, Corpus, Syntax
 from wordorder.corpora.treebanks.base_nps import from_dependencies
 from wordorder.corpora.treebanks.conll import (
     Word,
@@ -69,7 +69,7 @@ def _is_text(file: Path) -> bool:
     return ".txt" in Path(name).suffixes and not re.match(r"readme|licen[cs]e", name)
 
 
-def _split(
+def _split[Each](
     folder: FilePath, files: Sequence[Path], read: Callable[[Path], list[Each]]
 ) -> dict[str, list[Each]]:
     splits: dict[str, list[Each]] = {split: [] for split in SPLITS}

@@ -135,7 +135,7 @@ def read_package(name: str) -> dict[str, bytes]:
     )
 
 
-def _places(name: str, reasons: list[str]) -> Generator[Path, None, None]:
+def _places(name: str, reasons: list[str]) -> Generator[Path]:
     """Folders that may hold the corpus, cheapest first. Each is fetched only when asked for."""
     import nltk
 

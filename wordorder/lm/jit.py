@@ -6,34 +6,33 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numba.core import caching
 
 from wordorder.text.cache import is_undamaged, seal_of, sealed
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 FREELY = {"fastmath": {"reassoc", "contract", "arcp", "afn"}, "error_model": "numpy"}
 
 
-def helper(function: Function) -> Function:
+def helper[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that allocates nothing, and so needs no costly reference counts."""
     return _compile(function, _nrt=False, forceinline=True)
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that may allocate. It releases the GIL, and is cached on disk."""
     function.__qualname__ += f"_{_checksum_of_helpers():x}"
     return _cached(_compile(function, nogil=True))
 
 
-def arithmetic(function: Function) -> Function:
+def arithmetic[Function: Callable[..., Any]](function: Function) -> Function:
     """A kernel with no `helper`, whose sums may be reordered, and so done several at a time."""
     return _cached(_compile(function, nogil=True, **FREELY))
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """A part of an `arithmetic` function in the same file."""
     return _compile(function, forceinline=True, **FREELY)
 
@@ -67,7 +66,7 @@ class _SealedCache(FunctionCache):  # type: ignore[misc]
                 seals.enter_context(sealed(file))
 
 
-def _cached(function: Function) -> Function:
+def _cached[Function: Callable[..., Any]](function: Function) -> Function:
     with suppress(RuntimeError):  # there is nowhere to write
         dispatcher: Any = function
         dispatcher._cache = _SealedCache(dispatcher.py_func)
@@ -82,5 +81,5 @@ def _checksum_of_helpers() -> int:
     return zlib.crc32(b"".join(source for source in sources if b"\n@helper" in source))
 
 
-def _compile(function: Function, **options: Any) -> Function:
+def _compile[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     return cast(Function, numba.njit(**options)(function))

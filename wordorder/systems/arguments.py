@@ -8,13 +8,11 @@ from math import inf
 from numbers import Integral, Real
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, TypeVar, Union, cast, get_args, get_origin
+from typing import Any, Union, cast, get_args, get_origin
 
 import numpy as np
 
 from wordorder.errors import InputError
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def _number(x: Any) -> float:
@@ -41,7 +39,7 @@ TYPES: dict[Any, tuple[str, Any, Callable[[Any], Any]]] = {
 }
 
 
-def checked(function: Function) -> Function:
+def checked[Function: Callable[..., Any]](function: Function) -> Function:
     """An argument of the wrong type is our own error, before any work. NumPy's numbers become
     Python's, and a path may start with ``~``."""
     signature = inspect.signature(function)

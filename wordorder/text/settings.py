@@ -5,16 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import field, fields, is_dataclass, replace
 from functools import partial, wraps
 from math import inf
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 from wordorder.errors import InputError, check_range
 
-Value = TypeVar("Value")
-Function = TypeVar("Function", bound=Callable[..., Any])
 Check = Callable[[Any], None]
 
 
-def setting(
+def setting[Value](
     default: Value,
     help: str,
     check: Check | None = None,
@@ -29,7 +27,7 @@ def setting(
     return field(default=default, repr=not added, metadata=metadata)
 
 
-def added(default: Value) -> Value:
+def added[Value](default: Value) -> Value:
     """A field that is newer than some keys. It enters a key only when it is changed, so what was
     stored without it is still found."""
     return setting(default, "", added=True)
@@ -92,7 +90,7 @@ def declared(settings: Any, path: tuple[str, ...] = ()) -> Iterator[Setting]:
             yield Setting(name, f.type, value, about["help"], about["check"], place, about["off"])
 
 
-def changed(settings: Value, **changes: Any) -> Value:
+def changed[Value](settings: Value, **changes: Any) -> Value:
     """With each change that is not None, once it is checked."""
     known = {each.name: each for each in declared(settings)}
     for name, value in changes.items():
@@ -114,7 +112,7 @@ def _with(settings: Any, path: tuple[str, ...], value: Any) -> Any:
     return replace(settings, **{name: new})
 
 
-def takes(*settings: Any) -> Callable[[Function], Function]:
+def takes[Function: Callable[..., Any]](*settings: Any) -> Callable[[Function], Function]:
     """Spell out a function's ``**changes`` in its signature, as an argument for each setting."""
     arguments = {
         each.name: inspect.Parameter(

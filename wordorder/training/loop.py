@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
@@ -28,10 +28,9 @@ STEPS_BETWEEN_LOOKS = 20
 #: In nats for each prediction. Guessing evenly among a million words costs 14.
 DIVERGED = 100
 OPTIMIZERS = {"adamw": torch.optim.AdamW, "adam": torch.optim.Adam, "sgd": torch.optim.SGD}
-Trained = TypeVar("Trained", bound=Objective)
 
 
-def fit(
+def fit[Trained: Objective](
     build: Callable[[], Trained],
     schedule: Schedule,
     checkpoint: Path | None,

@@ -3,14 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import Literal
 
 from wordorder.text.settings import (
     epochs_setting,
     rate_setting,
 )
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -36,7 +34,7 @@ class Schedule:
         return self.rate * min(done / warm_up, 1) * (1 + math.cos(math.pi * done)) / 2
 
 
-def text_of_epoch(own: Sequence[T], extra: Sequence[T], epoch: int, epochs: int) -> list[T]:
+def text_of_epoch[T](own: Sequence[T], extra: Sequence[T], epoch: int, epochs: int) -> list[T]:
     """All of one's `own` text, and a share of the `extra`, which the first `epochs` read once."""
     return [*own, *(extra[epoch::epochs] if epoch < epochs else ())]
 

@@ -3,12 +3,9 @@
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TypeVar
 
 from wordorder.errors import DataError, InputError, located
 from wordorder.text.files import FilePath, files_under, read_lines
-
-Sentence = TypeVar("Sentence")
 
 
 def articles(source: FilePath) -> dict[int, Path]:
@@ -19,7 +16,7 @@ def articles(source: FilePath) -> dict[int, Path]:
     return dict(sorted((int(name[1]), file) for name, file in names if name))
 
 
-def read_sections(
+def read_sections[Sentence](
     source: FilePath, splits: Mapping[str, range], parse: Callable[[str], list[Sentence]]
 ) -> dict[str, list[Sentence]]:
     """What `parse` makes of the bracketed trees in each split's sections."""

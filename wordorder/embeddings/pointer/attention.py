@@ -22,7 +22,7 @@ Floats = NDArray[np.float32]
 def scores(a: Tensor, b: Tensor, u: Tensor) -> Tensor:
     """From a [sentence, i, unit] and b [sentence, j, unit], S [sentence, j, i]."""
     if a.is_cpu and a.numel() and torch.minimum(a.abs().max(), b.abs().max()) < LARGEST - SATURATED:
-        S: Tensor = _ByPairs.apply(a.to(u.dtype), b.to(u.dtype), u)  # type: ignore[no-untyped-call]
+        S: Tensor = _ByPairs.apply(a.to(u.dtype), b.to(u.dtype), u)
         return S
     return (a[:, None] + b[:, :, None]).tanh_() @ u
 

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable
 from functools import cached_property, partial, wraps
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate
 
 import numpy as np
 from safetensors.numpy import load_file
@@ -28,8 +28,6 @@ from wordorder.systems.saved.vectors import Weights
 from wordorder.text.files import file_digest
 from wordorder.text.keys import Recipe, if_changed, parameters_of
 
-Rest = ParamSpec("Rest")
-Shown = TypeVar("Shown")
 #: The first release kept vectors in this one file, with no manifest.
 FIRST_FILE = "weights.safetensors"
 NOT_RUN = "The word vectors are not run, as the parameter wikipedia names no file."
@@ -193,7 +191,7 @@ def _file_in(folder: Path) -> str:
     return f"vectors-{file_digest(folder / FIRST_FILE)[:12]}"
 
 
-def needs_vectors(
+def needs_vectors[**Rest, Shown](
     draw: Callable[Concatenate[VectorStudy, Rest], Shown],
 ) -> Callable[Concatenate[VectorStudy, Rest], Shown | Listing]:
     """For a table or figure that can only say, without the vectors, that it was not run."""

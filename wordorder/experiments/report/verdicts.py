@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from html import escape
 from pathlib import Path
-from typing import TypeVar
 
 from tabulate import tabulate
 
@@ -22,7 +21,6 @@ from wordorder.text.files import write_lines
 
 #: Kept beside the file, in ``claims.json``.
 FORMAT = 2
-Run = TypeVar("Run")
 
 
 def record_claims(experiment: Experiment, claims: Sequence[Claim]) -> None:
@@ -115,7 +113,7 @@ def verdict_table(claims: Sequence[Claim]) -> str:
     return tabulate(rows, headings, "pipe", disable_numparse=True, colalign=sides)
 
 
-def say_verdicts(claims: Callable[[Run], Sequence[Claim]], run: Run) -> None:
+def say_verdicts[Run](claims: Callable[[Run], Sequence[Claim]], run: Run) -> None:
     """A chapter's own claims. They are not worth a long run that the chapter did not ask for."""
     try:
         with ledger.kept(only_reads=True):

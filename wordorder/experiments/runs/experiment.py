@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial, wraps
-from typing import Any, Concatenate, ParamSpec, Protocol, Self, TypeVar
+from typing import Any, Concatenate, Protocol, Self
 
 import numpy as np
 
@@ -41,12 +41,7 @@ class HasStandIn(Protocol):
     def stand_in(self) -> Self | None: ...
 
 
-Run = TypeVar("Run", bound=HasStandIn)
-Rest = ParamSpec("Rest")
-Made = TypeVar("Made")
-
-
-def or_on_stand_in(
+def or_on_stand_in[Run: HasStandIn, **Rest, Made](
     make: Callable[Concatenate[Run, Rest], Made],
 ) -> Callable[Concatenate[Run, Rest], Made]:
     """Under ``quick``, what cannot be made from stored results is made on a cheaper stand-in."""

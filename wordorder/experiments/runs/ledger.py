@@ -4,11 +4,9 @@ and so do `make verify` and `make publish`, for the whole book."""
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from wordorder.errors import WordOrderError
-
-Entry = TypeVar("Entry")
 
 
 class NotStored(WordOrderError):
@@ -22,7 +20,7 @@ class Ledger:
     redoes: tuple[str, ...] = ()
     entries: list[Any] = field(default_factory=list)
 
-    def of_type(self, kind: type[Entry]) -> list[Entry]:
+    def of_type[Entry](self, kind: type[Entry]) -> list[Entry]:
         return [entry for entry in self.entries if isinstance(entry, kind)]
 
 

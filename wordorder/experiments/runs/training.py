@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from wordorder.experiments.runs.store import Result, Store, read_result
 from wordorder.systems.named import named_models, shipped_folder
@@ -18,7 +18,6 @@ from wordorder.training.devices import gpu_name
 REPORT = "training.json"
 #: Shorter work is not announced.
 LONG = 60
-Subject = TypeVar("Subject")
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ class Trained(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Ready(Generic[Subject]):
+class Ready[Subject]:
     """An orderer or a set of vectors, open on a `device` if it uses one."""
 
     subject: Subject
@@ -102,7 +101,7 @@ class Trainer:
 
         return self.store.result(job.recipe.key, job.recipe, read, lambda: self.trained(job))
 
-    def measure(
+    def measure[Subject](
         self, recipe: Recipe, ready: Callable[[], Ready[Subject]], compute: Callable[[Subject], Any]
     ) -> Result:
         """A stored step on what `ready` trains and opens, which is done only if it is lacking."""

@@ -24,7 +24,7 @@ class KenLMModel(LanguageModel):
         try:
             import kenlm
         except ImportError:
-            cause = "a KenLM binary needs the kenlm package (Python 3.12 or older); ARPA does not"
+            cause = "a KenLM binary needs the kenlm package, which compile_packages.sh installs"
             raise ModelError(cause, path) from None
         config = kenlm.Config()
         config.show_progress = False

@@ -2,13 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
-
-Task = TypeVar("Task")
-Outcome = TypeVar("Outcome")
 
 
-def on_threads(
+def on_threads[Task, Outcome](
     work: Callable[[Task], Outcome], tasks: Sequence[Task], jobs: int | None, at_once: int = 1
 ) -> Iterator[Outcome]:
     """The outcomes in order, from `jobs` threads: by default, one a core. A thread takes up to

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from distributed import (
     Client,
@@ -27,9 +27,6 @@ import wordorder
 from wordorder.errors import ClusterError
 
 logger = logging.getLogger(__name__)
-Key = TypeVar("Key")
-Input = TypeVar("Input")
-Output = TypeVar("Output")
 CONNECTION_SECONDS = 8
 PIECE_BYTES = 2**29
 _JOINING = threading.Lock()
@@ -44,12 +41,12 @@ class _Piece(WorkerPlugin):
         self.work: Any = None  # the first piece's, once they are joined
 
 
-def spread(
+def spread[Input, Output, Key](
     address: str,
     work: Callable[[Input], Output],
     inputs: Iterable[tuple[Key, Input]],
     per_worker: int = 2,
-) -> Generator[tuple[Key, Output], None, None]:
+) -> Generator[tuple[Key, Output]]:
     """Each input's key and output, as they finish. Only `per_worker` inputs wait at a time."""
     waiting, keys = iter(inputs), dict[Any, Key]()
     with connected(address) as client:

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 
@@ -32,8 +32,6 @@ from wordorder.training.weights import (
     rounded,
     save_tensors,
 )
-
-Network = TypeVar("Network", bound=torch.nn.Module)
 
 
 def train_network(
@@ -79,7 +77,7 @@ def _digest_of(words: Iterable[str]) -> str:
     return hashlib.sha256(json.dumps(list(words)).encode()).hexdigest()[:16]
 
 
-def load_network(
+def load_network[Network: torch.nn.Module](
     file: Path, build: Callable[[], Network], device: torch.device, words: Iterable[str] = ()
 ) -> Network:
     """Row n of its embeddings must be the n-th of any `words`. Older files do not say which they
