@@ -93,8 +93,10 @@ def is_broken(link, targets):
 
 def test_each_kind_of_fault_is_found(tab, book, tmp_path):
     (mathjax,) = book.parent.glob("_static/mathjax*/tex-svg.js")
+    chapter = (book / "executed/algorithm.html").read_text("utf-8")
+    settings = re.search("<script>window.MathJax.*?</script>", chapter)[0]
     (page := tmp_path / "broken.html").write_text(
-        f'<script src="{mathjax.as_uri()}"></script>'
+        f'{settings}<script src="{mathjax.as_uri()}"></script>'
         r'<article><img src="no.png"><a href="no.html">a</a><a href="#no">b</a><p class="math">'
         r'\(\nonsense\)</p><p class="math">\(x^\)</p><p class="math">\(x\)</p>'
         r'<div class="math" style="width: 9px">\[x + y \tag{1}\]</div>'
