@@ -99,4 +99,7 @@ def pretend_gpu():
         for name, answer in answers.items():
             stack.enter_context(patch.object(torch.cuda, name, lambda *_, a=answer, **__: a))
         stack.enter_context(patch("torch.cuda.amp.common.amp_definitely_not_available", bool))
+        # A build of PyTorch for CUDA would now reach for the real device.
+        stack.enter_context(patch("torch.backends.cudnn.is_acceptable", lambda _: False))
+        stack.enter_context(patch("torch.accelerator.current_accelerator", lambda **_: None))
         yield stack.enter_context(_Mode())

@@ -73,7 +73,6 @@ def test_a_committee_judges_the_last_beam_of_its_guided_search(bart, gpt2):
     assert wordorder.check_model(with_guide, [BAG, "a cat ate", "a"])
 
 
-@pytest.mark.filterwarnings("ignore:PyTorch was compiled without cuDNN")
 @pytest.mark.parametrize("gpu", [pretend_gpu, pytest.param(nullcontext, marks=pytest.mark.gpu)])
 def test_a_gpu_finds_what_a_cpu_does(bart, gpt2, gpu):
     def scores(device):

@@ -20,7 +20,6 @@ from wordorder.training.devices import choose_device
 from wordorder.training.schedule import Schedule
 
 pytestmark = [
-    pytest.mark.filterwarnings("ignore:PyTorch was compiled without cuDNN"),
     pytest.mark.filterwarnings("ignore::wordorder.WordOrderWarning"),
     pytest.mark.skipif(torch.cuda.is_available(), reason="there is a real GPU"),
 ]
