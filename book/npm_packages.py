@@ -41,7 +41,7 @@ LETTERS = Package(
     "@mathjax/mathjax-newcm-font",
     "4.1.3",
     "87d7b869c6a2a6169d9a53acc4eab6c846a9cbe11752738226461bb5070c8b88",
-    ("package.json", "svg/dynamic/calligraphic.js"),
+    ("package.json", "svg/dynamic/calligraphic.js", "svg/dynamic/script.js"),
 )
 MINISEARCH = Package(
     "minisearch",
