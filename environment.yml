@@ -3,32 +3,11 @@ channels:
   - conda-forge
 dependencies:
   - python=3.14
-  - beautifulsoup4>=4.13
-  - conllu>=5
-  - distributed>=2026.7
-  - filelock>=3.13
   - gensim>=4.4
-  - joblib>=1.4
-  - lazy-loader>=0.4
-  - nltk>=3.9.1
-  - numba>=0.61
-  - numpy>=2.1
-  - platformdirs>=4
-  - sacrebleu>=2.4,<3
-  - safetensors>=0.4
-  - scipy>=1.14
-  - pytorch-cpu>=2.11
-  - tabulate>=0.9
-  - tqdm>=4.66
-  - transformers>=5.15
-  - ipykernel
-  - ipywidgets
-  - jupyter-book>=1,<2
-  - matplotlib-base>=3.9
-  - papermill>=2.6
-  - scikit-learn>=1.5
   - cxx-compiler  # for compile_packages.sh
   - make
   - pip
   - pip:
+      - --extra-index-url https://download.pytorch.org/whl/cpu  # PyPI's PyTorch brings all of CUDA
+      - -c constraints.txt
       - -e .[book,dev]
