@@ -21,6 +21,8 @@ SHORTER = {
     "embed pointer text.txt.gz": "embed pointer text.txt.gz --dimension 4 --size 4 --epochs 1",
     "run table1 figure1 --profile open": "run figure1",
     "--min-probability 0.1": "--min-probability 0.1 --beam 1",
+    "-m bart --beam 8": "-m bart --beam 1",
+    "-m bart --beam 40": "-m bart --beam 1",
     "-p beam 4": "-p beam 1",
     "--nproc-per-node 4 -m wordorder train lstm": "--local-addr 127.0.0.1 --nproc-per-node 2 "
     "-m wordorder train lstm --epochs 1",
