@@ -93,7 +93,9 @@ def leaderboard(experiment: Experiment, task: str) -> Table:
         return {(s.name, LEADERBOARD[s]): cells(s) for s in systems if s.is_for(task)}
 
     scores = ["BLEU"] if sample is experiment else ["BLEU, sample", "BLEU, whole split"]
-    last = f"The last column counts exact matches among {sample.describe(TEST)}. "
+    last = (
+        f"The last column is the share put in exactly the true order, of {sample.describe(TEST)}. "
+    )
     return recorded(
         experiment,
         f"{TASK_NAMES[task]}, ranked on {sample.describe('test')}, with 95% bootstrap intervals. "
